@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import HOW_TO_GET_ONE, chromium, find_chromium
+from voting_course.chromium import HOW_TO_GET_ONE, chromium, find_chromium
 
 # No test is about speed, and a busy machine can be slow to draw a page.
 expect.set_options(timeout=30_000)

@@ -12,7 +12,8 @@ from playwright.sync_api import Browser
 
 from benchmarks.commands import command
 from benchmarks.timing import Row, duration, verdict
-from tools.browser import VOTING, chromium, jupyterlab, open_notebook, run_all_cells
+from tools.browser import VOTING, jupyterlab, open_notebook, run_all_cells
+from voting_course.chromium import chromium
 
 STEPS, FRAME_SECONDS, MOST_BYTES = 30, 1 / 60, 500_000
 

@@ -1,8 +1,7 @@
-"""Real Chromium and a real JupyterLab, for the tests and the benchmarks."""
+"""A real JupyterLab, for the tests and the benchmarks."""
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -10,26 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Page
 
-HOW_TO_GET_ONE = (
-    "no Chromium found. Install it (apt install chromium, brew install chromium), "
-    "or set CHROMIUM to the path of Chromium or Chrome."
-)
 VOTING = str(Path(sys.executable).with_name("voting"))
-
-
-def find_chromium() -> str | None:
-    names = [os.environ.get("CHROMIUM", ""), "chromium", "google-chrome", "chromium-browser"]
-    return next(filter(None, map(shutil.which, names)), None)
-
-
-@contextmanager
-def chromium() -> Iterator[Browser]:
-    if not (path := find_chromium()):
-        raise FileNotFoundError(HOW_TO_GET_ONE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import pytest
 
 import voting
 from voting_course.grading.source import KINDS, read_set
+from voting_course.polls import read_polls
 
 ROOT = Path(__file__).parents[2]
 GUIDE = ROOT / "teaching"
@@ -96,10 +97,11 @@ def poll_figures():
 
 
 def test_the_polls_have_the_right_answers():
-    polls = text("misconceptions.md").split("\n## ")
+    polls = read_polls()
     for number, (answer, *figures) in poll_figures().items():
-        letter = re.search(r"\*\*([A-D])\.\*\*", polls[number])[1]
-        assert f"{letter}. {answer}" in polls[number]
-        assert all(figure in polls[number] for figure in figures), (number, figures)
+        poll = polls[number]
+        assert f"{poll.options[poll.right]} ".startswith(answer)
+        whole = " ".join([poll.question, *poll.options, poll.explanation])
+        assert all(figure in whole for figure in figures), (number, figures)
     used = set(map(int, re.findall(r"Poll (\d+)", text("plans.md"))))
-    assert used == set(range(1, len(polls)))
+    assert used == set(polls)

@@ -62,7 +62,7 @@ def wheel(tmp_path_factory):
 def test_the_wheel_holds_no_problem_set(wheel):
     sets = {path.read_bytes() for path in ROOT.glob("teaching/sets/*")}
     assert sets
-    assert not [name for name in wheel.namelist() if "teaching" in name or wheel.read(name) in sets]
+    assert not [name for name in wheel.namelist() if "/sets/" in name or wheel.read(name) in sets]
     assert {name.split("/")[0] for name in wheel.namelist()} == {
         "voting",
         "voting_course",
