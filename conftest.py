@@ -1,11 +1,12 @@
 import os
+from contextlib import ExitStack
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from voting_course.chromium import HOW_TO_GET_ONE, chromium, find_chromium
+from voting_course.chromium import chromium
 
 # No test is about speed, and a busy machine can be slow to draw a page.
 expect.set_options(timeout=30_000)
@@ -22,9 +23,11 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="module")
 def browser():
-    if not find_chromium():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Browser test: {HOW_TO_GET_ONE}")
-    with chromium() as running:
+    with ExitStack() as stack:
+        try:
+            running = stack.enter_context(chromium())
+        except FileNotFoundError as missing:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Browser test: {missing}")
         yield running
 
 

@@ -1,26 +1,60 @@
-"""The reader's own Chromium or Chrome, driven by Playwright."""
+"""The reader's own Chromium, Chrome or Edge, driven by Playwright, and printing with it."""
 
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from playwright.sync_api import Browser, sync_playwright
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser, BrowserType
 
-HOW_TO_GET_ONE = (
-    "no Chromium found. Install it (apt install chromium, brew install chromium), "
-    "or set CHROMIUM to the path of Chromium or Chrome."
+NO_PLAYWRIGHT = 'a PDF needs Playwright: pip install "playwright>=1.45" (it is in the teach extra)'
+NO_BROWSER = (
+    "a PDF needs Chrome, Edge or Chromium: install one, or set CHROMIUM to the path of yours"
 )
-
-
-def find_chromium() -> str | None:
-    names = [os.environ.get("CHROMIUM", ""), "chromium", "google-chrome", "chromium-browser"]
-    return next(filter(None, map(shutil.which, names)), None)
+_TYPESET = """async () => {
+  await window.MathJax?.startup?.promise;
+  await Promise.all([...document.fonts].map((font) => font.load()));
+  return document.querySelector("[data-mjx-error]")?.dataset.mjxError;
+}"""
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    if not (path := find_chromium()):
-        raise FileNotFoundError(HOW_TO_GET_ONE)
+def chromium() -> Iterator["Browser"]:
+    """A running browser. If something must be installed first, a FileNotFoundError says what."""
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        raise FileNotFoundError(NO_PLAYWRIGHT) from None
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield _launch(playwright.chromium)
+
+
+def _launch(launcher: "BrowserType") -> "Browser":
+    from playwright.sync_api import Error
+
+    if chosen := os.environ.get("CHROMIUM"):
+        with suppress(Error):
+            return launcher.launch(executable_path=shutil.which(chosen) or chosen)
+        raise FileNotFoundError(f"{NO_BROWSER}. It is now {chosen}, which did not start")
+    for path in filter(None, map(shutil.which, ["chromium", "google-chrome", "chromium-browser"])):
+        with suppress(Error):
+            return launcher.launch(executable_path=path)
+    # A channel is a browser in its usual place. None is the one from `playwright install`.
+    for channel in ("chrome", "msedge", None):
+        with suppress(Error):
+            return launcher.launch(channel=channel)
+    raise FileNotFoundError(NO_BROWSER)
+
+
+def to_pdf(browser: "Browser", file: Path) -> bytes:
+    """Print an HTML file, offline, once its formulas are set. Its `@page` rule gives the paper."""
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.emulate_media(media="print")
+        page.goto(file.resolve().as_uri(), timeout=0)
+        if error := page.evaluate(_TYPESET):
+            raise ValueError(f"a formula in {file.name} cannot be set: {error}")
+        return page.pdf(prefer_css_page_size=True, print_background=True)
