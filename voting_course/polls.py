@@ -9,7 +9,7 @@ from voting_course.sources import ROOT
 
 POLLS = ROOT / "teaching" / "misconceptions.md"
 _POLL = re.compile(
-    r"(\d+)\. ([^\n]+)\n\n(.+?)\n\n(A\. .+?)\n\n\*\*([A-Z])\.\*\* (.+?)\s+Chapter\s(\d+),\s\".+",
+    r"(\d+)\.\s([^\n]+)\n\n(.+?)\n\n(A\. .+?)\n\n\*\*([A-Z])\.\*\* (.+?)\s+Chapter\s(\d+),\s\".+",
     re.DOTALL,
 )
 
@@ -30,8 +30,9 @@ class Poll:
 def read_polls(path: Path = POLLS) -> dict[int, Poll]:
     """Each poll, by its number."""
     polls = {}
-    for section in path.read_text("utf-8-sig").split("\n## ")[1:]:
-        where = f"The poll '{section.splitlines()[0]}' in {path}"
+    for section in re.split(r"(?m)^#{2,}\s*", path.read_text("utf-8-sig"))[1:]:
+        heading = section.partition("\n")[0]
+        where = f"The poll '{heading}' in {path}"
         if not (found := _POLL.fullmatch(section)):
             raise ValueError(
                 f"{where} needs a numbered title and three paragraphs: the question, options such "
