@@ -1,6 +1,9 @@
-"""The exports of survey and labelling tools, each known by its exact headers."""
+"""The exports of survey, quiz and labelling tools, each known by its exact headers."""
 
+import re
 from dataclasses import dataclass
+
+from voting._numerics.lazy import pd
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,62 @@ class Export:
         return column in self.own.split(",") or column.startswith(self.prefixes)
 
 
+@dataclass(frozen=True)
+class QuizExport(Export):
+    """A learning platform's report, with a row for each attempt. Only its questions are read."""
+
+    question: str = ""  # The pattern of a question's header. Its group is the text or a number.
+    wording: str = ""  # Given that number, the header of the column that may hold the text.
+    identity: str = ""  # The columns that tell students apart, unless the quiz was anonymous.
+    attempt: str = ""
+    blank: str = ""
+
+    def owns(self, column: str) -> bool:
+        return not re.fullmatch(r"voter|(Q|Item )\d+", column)
+
+    def as_poll(self, frame: "pd.DataFrame") -> "pd.DataFrame":
+        """Name each student by their first row, so that the audit can be shown to the class."""
+        identity = frame[[name for name in self.identity.split(",") if name in frame]]
+        rows = pd.Series([f"row {row}" for row in frame.index], frame.index)
+        identity = identity.assign(row=rows.mask(identity.notna().any(axis=1)))
+        who = rows.groupby(pd.util.hash_pandas_object(identity, index=False)).transform("first")
+        frame = frame.rename(columns=self._items(frame)).astype(object)
+        frame = frame.mask(frame.isin([self.blank]))
+        frame.insert(0, "voter", who, allow_duplicates=True)
+        if self.attempt in frame:  # The last answer in a table counts, and Canvas lists it first.
+            frame = frame.sort_values(self.attempt, key=pd.to_numeric, kind="stable")
+        return frame
+
+    def _items(self, frame: "pd.DataFrame") -> dict[str, str]:
+        """Questions are Q1, Q2 and so on: as their texts start or, if none starts so, in order."""
+        stated: dict[str, str] = {}
+        numbers: dict[str, object] = {}
+        for name in frame:
+            if found := re.fullmatch(self.question, str(name), re.DOTALL):
+                numbers[name] = found[1] if self.wording else len(numbers) + 1
+                texts = frame.get(self.wording.format(found[1]), []) if self.wording else [found[1]]
+                starts = {x[1] for text in texts if (x := re.match(r"(Q\d+)\. ", str(text)))}
+                stated[name] = starts.pop() if len(starts) == 1 else ""
+        prefix = "Item " if any(stated.values()) else "Q"
+        return {name: stated[name] or f"{prefix}{numbers[name]}" for name in stated}
+
+
 EXPORTS = (
+    QuizExport(
+        "Canvas",
+        "section,section_id,submitted,n correct,n incorrect,score",
+        question=r"\d+: (.*)",
+        identity="id",
+        attempt="attempt",
+    ),
+    QuizExport(
+        "Moodle",
+        "First name,Completed,Response 1",
+        question=r"Response (\d+)",
+        wording="Question {}",
+        identity="Last name,Surname,First name,Username,ID number,Email address",
+        blank="-",
+    ),
     Export(
         "Qualtrics",
         "StartDate,EndDate,ResponseId",

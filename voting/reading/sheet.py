@@ -10,7 +10,7 @@ import numpy as np
 
 from voting._numerics.lazy import pd
 from voting.reading import names
-from voting.reading.exports import recognise
+from voting.reading.exports import QuizExport, recognise
 from voting.reading.names import listed, use
 from voting.reading.options import Options
 from voting.reading.tables import plain_name
@@ -58,8 +58,10 @@ class Sheet:
         is_reset = self.has_index or names.VOTER.intersection(map(plain_name, index.names))
         if is_reset:
             frame = frame.reset_index(names=[x or "" for x in index.names], allow_duplicates=True)
+        self.export = recognise(list(frame.columns))
+        if isinstance(self.export, QuizExport):
+            frame = self.export.as_poll(frame)
         self.header = list(frame.columns)
-        self.export = recognise(self.header)
         self.frame = self._without_asides(frame.set_axis(range(frame.shape[1]), axis=1))
         if self.frame.empty:
             raise ValueError("The table has a header but no votes. Add rows below it.")
