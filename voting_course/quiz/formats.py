@@ -1,0 +1,41 @@
+"""Quizzes as the files that platforms import. The same quizzes always give the same bytes."""
+
+import io
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from voting_course.quiz.quizzes import Quiz
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+
+
+def moodle_xml(quizzes: list[Quiz]) -> bytes:
+    """Moodle imports questions and not quizzes, so each quiz becomes a category of its bank."""
+    return _render("moodle.xml", quizzes=quizzes)
+
+
+def qti_package(name: str, quizzes: list[Quiz]) -> bytes:
+    """An IMS content package of QTI 1.2 assessments, each with its settings for Canvas."""
+    files = {"imsmanifest.xml": _render("manifest.xml", name=name, quizzes=quizzes)}
+    for quiz in quizzes:
+        files[f"{quiz.id}/{quiz.id}.xml"] = _render("qti.xml", quiz=quiz)
+        files[f"{quiz.id}/assessment_meta.xml"] = _render("canvas.xml", quiz=quiz)
+    package = io.BytesIO()
+    with zipfile.ZipFile(package, "w") as archive:
+        for path, content in files.items():
+            archive.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED)  # No date.
+    return package.getvalue()
+
+
+def _render(template: str, **values: Any) -> bytes:
+    return _TEMPLATES.get_template(template).render(values).encode()
