@@ -12,6 +12,7 @@ COMMANDS = {
     "audit": "Audit a table of votes",
     "assign": "Write a problem set for each student on a roster",
     "grade": "Grade the submissions to an assignment",
+    "exam": "Write versions of a paper exam, each with its key",
 }
 
 

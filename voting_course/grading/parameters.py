@@ -1,7 +1,6 @@
 """Draw a student's own numbers from the instructor's secret."""
 
 import ast
-import hmac
 import pprint
 from types import ModuleType
 from typing import Any
@@ -9,17 +8,13 @@ from typing import Any
 import numpy as np
 
 from voting_course.grading.problem_set import Numbers, ProblemSet
-
-
-def sign(secret: str, *words: str) -> str:
-    """A digest of `words` that only the holder of `secret` can work out."""
-    return hmac.new(secret.encode(), "\0".join(words).encode(), "sha256").hexdigest()
+from voting_course.grading.secret import generator
 
 
 def draw(problem_set: ProblemSet, secret: str, student: str) -> Numbers:
     """Run the parameters cells for `student`, and write what they define as plain values."""
-    seed = int(sign(secret, "numbers", problem_set.name, student), 16)
-    space: dict[str, Any] = {"rng": np.random.default_rng(seed), "__builtins__": __builtins__}
+    rng = generator(secret, "numbers", problem_set.name, student)
+    space: dict[str, Any] = {"rng": rng, "__builtins__": __builtins__}
     shown: dict[str, str] = {}
     written: dict[str, str] = {}
     for cell in problem_set.cells:

@@ -2,7 +2,6 @@
 
 import ast
 import json
-import secrets
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,10 @@ from tqdm import tqdm
 
 from voting_course.grading import handout
 from voting_course.grading.folder import FORMAT, Assignment, Student, digest, save, write
-from voting_course.grading.parameters import draw, sign
+from voting_course.grading.parameters import draw
 from voting_course.grading.problem_set import ProblemSet
 from voting_course.grading.roster import read_roster
+from voting_course.grading.secret import find_secret, keep_secret, sign
 from voting_course.grading.selfcheck import try_answers
 
 
@@ -30,7 +30,7 @@ def release(problem_set: ProblemSet, roster: Path, root: Path, secret_file: Path
             "problems, answers' names or parameters. Undo that change, or use a new folder."
         )
     students = dict(earlier.students) if earlier else {}
-    secret = _secret(root / "private" / "secret", secret_file, earlier is not None)
+    secret = find_secret(root, secret_file, needed=earlier is not None)
     new = set()
     listed, export = read_roster(roster, students)
     for name, names in listed.items():
@@ -63,10 +63,7 @@ def release(problem_set: ProblemSet, roster: Path, root: Path, secret_file: Path
         }
         student.files.append(digest(_text(notebook)))
 
-    if not root.exists():
-        write(root / ".gitignore", "*\n")
-    (root / "private").mkdir(mode=0o700, exist_ok=True)
-    write(root / "private" / "secret", secret)
+    keep_secret(root, secret)
     save(root / "private" / "class.json", {"set": problem_set, "students": [*students.values()]})
     if export.platform:
         if earlier and earlier.export.platform == export.platform:  # It may be another section's.
@@ -86,22 +83,6 @@ def release(problem_set: ProblemSet, roster: Path, root: Path, secret_file: Path
         report.append(f"These notebooks were edited, so are left as they are: {', '.join(kept)}.")
     report.append(f"Give each student their own folder in {root / 'release'}, and nothing else.")
     return "\n".join(report)
-
-
-def _secret(own: Path, given: Path | None, needed: bool) -> str:
-    texts = {
-        path.read_text("utf-8").strip() for path in (own if own.exists() else None, given) if path
-    }
-    if len(texts) > 1:
-        raise ValueError(f"{given} is not the secret in {own}. Leave out --secret.")
-    if not texts and needed:
-        raise ValueError(f"{own} is gone. Restore it from a backup.")
-    secret = texts.pop() if texts else secrets.token_hex(32)
-    if len(secret) < 16:
-        raise ValueError(
-            f"The secret in {given or own} could be guessed. Use 16 characters or more."
-        )
-    return secret
 
 
 def _shape(problem_set: ProblemSet) -> Any:

@@ -1,0 +1,107 @@
+"""`voting exam`: write versions of a paper exam, each with its key."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from string import ascii_uppercase
+from tempfile import TemporaryDirectory
+
+from tqdm import tqdm
+
+from voting.auditing.outputs import write_outputs
+from voting_course.chromium import chromium, to_pdf
+from voting_course.exam.pages import page
+from voting_course.exam.questions import Exam, draw, read_exam
+from voting_course.grading.folder import digest, load, save
+from voting_course.grading.secret import find_secret, keep_secret
+
+SOURCE = Path("teaching/exam/questions.md")
+
+
+@dataclass
+class Record:
+    """What the folder remembers: its options, and a digest of what each of its files says."""
+
+    source: str | None = None
+    chapters: str = "1-10"
+    versions: int = 2
+    written: dict[str, str] = field(default_factory=dict)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder, to make or to extend")
+    add("--versions", type=int, metavar="N", help="how many different papers (default 2)")
+    add("--chapters", metavar="LIST", help="such as 1-5,7 (default 1-10)")
+    add("--secret", type=Path, metavar="FILE", help="draw from this secret, and not a new one")
+    add("--source", type=Path, metavar="FILE", help=f"the questions (default {SOURCE})")
+
+
+def run(arguments: Namespace) -> None:
+    root, record_file = arguments.out, arguments.out / "private" / "exam.json"
+    record = Record(**load(record_file) or {})
+    if arguments.source:
+        record.source = str(arguments.source.resolve())
+    if arguments.chapters is not None:
+        record.chapters = arguments.chapters
+    if (count := arguments.versions) is not None:
+        if not 1 <= count <= len(ascii_uppercase):
+            raise ValueError(f"--versions must be from 1 to {len(ascii_uppercase)}, not {count}.")
+        record.versions = max(count, record.versions) if record.written else count
+    exam = _choose(record.source, record.chapters)
+    secret = find_secret(root, arguments.secret, needed=bool(record.written))
+
+    due = {}
+    for version in ascii_uppercase[: record.versions]:
+        drawn = replace(exam, questions=[draw(one, secret, version) for one in exam.questions])
+        paper, key = f"papers/exam-{version}.pdf", f"private/key-{version}.pdf"
+        for name, says in ((paper, digest(drawn.paper)), (key, digest(drawn.paper, drawn.key))):
+            said, exists = record.written.get(name), (root / name).exists()
+            if name == paper and said != says and (said or exists):
+                raise ValueError(
+                    f"{root / paper} may have been printed, and this run would change it. "
+                    "Keep the questions and chapters as they were, or use a new folder."
+                )
+            if said != says or not exists:
+                due[name] = page(drawn, version, with_key=name == key)
+            record.written[name] = says
+
+    files = _to_pdfs(due) if due else {}
+    keep_secret(root, secret)
+    write_outputs(root, files)
+    save(record_file, record)
+    minutes = sum(question.minutes for question in exam.questions)
+    points = sum(question.points for question in exam.questions)
+    print(f"Chapters {record.chapters}: {points} points in {minutes} minutes.")
+    print(f"Written: {', '.join(files) or 'nothing, as all is up to date'}.")
+    print(f"Print what is in {root / 'papers'}. Keep {root / 'private'} from students.")
+
+
+def _choose(source: str | None, chapters: str) -> Exam:
+    """The exam, with only the questions on these chapters."""
+    if source is None and not SOURCE.exists():
+        raise ValueError(f"There is no {SOURCE} here. Run this in a clone, or give --source.")
+    exam = read_exam(Path(source or SOURCE))
+    wanted: set[int] = set()
+    for span in chapters.split(","):
+        found = re.fullmatch(r" *(\d{1,3}) *(?:[-–] *(\d{1,3}) *)?", span)
+        if not found or not (numbers := range(int(found[1]), int(found[2] or found[1]) + 1)):
+            raise ValueError(f"--chapters must be a list such as 1-5,7, not {chapters!r}.")
+        wanted.update(numbers)
+    if absent := wanted - {question.chapter for question in exam.questions}:
+        raise ValueError(
+            f"{source or SOURCE} has no question on Chapter {min(absent)}. "
+            "Name the chapters that you want with --chapters."
+        )
+    return replace(exam, questions=[one for one in exam.questions if one.chapter in wanted])
+
+
+def _to_pdfs(pages: dict[str, str]) -> dict[str, bytes]:
+    files = {}
+    with chromium() as browser, TemporaryDirectory() as scratch:
+        for name in tqdm(pages, "Setting", unit="file", delay=2, leave=False):
+            file = Path(scratch, Path(name).stem + ".html")
+            file.write_text(pages[name], encoding="utf-8")
+            files[name] = to_pdf(browser, file)
+    return files
