@@ -10,7 +10,7 @@ from voting.auditing.comparison import FEWEST_ITEMS, Comparison
 from voting.auditing.deciding import Decider, seated, track_record
 from voting.auditing.findings import Findings
 from voting.auditing.rules import RULE_NAMES, Learner, Rule
-from voting.auditing.sample import option_counts, shares_labels, with_items
+from voting.auditing.sample import option_counts, shares_labels
 from voting.auditing.scoring import Gain, Z, ratio
 from voting.auditing.voters import diluting
 from voting.votes.ballots import Ballots
@@ -231,7 +231,7 @@ def _fewer_votes(found: Findings) -> dict[str, Any]:
         return {}
     sample = found.sample
     if len(sample.labels) > 6:  # Few labels make few distinct tallies, however many the items.
-        sample = with_items(sample, np.arange(min(len(sample.items), _CURVE_ITEMS)))
+        sample = sample.on(np.arange(min(len(sample.items), _CURVE_ITEMS)))
     fixed = vote_curve(sample)
     if len(fixed) == 1:
         return {}

@@ -10,13 +10,7 @@ from voting.auditing.comparison import FEWEST_ITEMS, Comparison, choose, compare
 from voting.auditing.deciding import seated
 from voting.auditing.independence import independent_accuracy
 from voting.auditing.pairs import agreement, error_pairs
-from voting.auditing.sample import (
-    key_is_typical,
-    option_counts,
-    shares_labels,
-    shuffled,
-    with_items,
-)
+from voting.auditing.sample import key_is_typical, option_counts, shares_labels, shuffled
 from voting.auditing.scoring import worth_of
 from voting.auditing.voters import guessing, interchangeable, mark, near_chance
 from voting.reading.names import listed
@@ -81,7 +75,7 @@ def measure(table: Votes, seed: int, metric: str) -> Findings:
 
     mixed, places = shuffled(table, seed)
     keyed = None if mixed.key is None else np.flatnonzero(mixed.key != MISSING)
-    sample = mixed if keyed is None else with_items(mixed, keyed)
+    sample = mixed if keyed is None else mixed.on(keyed)
     if not len(sample.item):
         raise ValueError("gold answers only items on which nobody voted. Check the items' ids.")
     crowd = bool(np.median(cast[cast > 0]) < majority.coverage * items / 2)

@@ -33,23 +33,14 @@ def shuffled(votes: Votes, seed: int) -> tuple[Votes, np.ndarray]:
             for part in (order[keyed], order[~keyed])
         ]
     )
-    sample = with_items(votes, order)
+    sample = votes.on(order)
     marks = hash_array(lots[order][sample.item] + sample.label.astype(np.uint64))
     marks %= 2**24  # Small enough to sum exactly.
     signature = np.bincount(sample.voter, marks.astype(float), len(votes.voters))
     voters = np.lexsort((np.array(list(map(str, votes.voters))), signature))
     sample = replace(sample, voters=votes.voters[voters], voter=np.argsort(voters)[sample.voter])
     by_item = np.argsort(sample.item * np.int64(len(voters)) + sample.voter)
-    return _with_votes(sample, by_item), voters
-
-
-def with_items(votes: Votes, order: np.ndarray) -> Votes:
-    """Just these items, in this order."""
-    place = np.full(len(votes.items), MISSING, dtype=np.int32)
-    place[order] = np.arange(len(order))
-    kept = _with_votes(votes, np.flatnonzero((place != MISSING)[votes.item]))
-    key = None if votes.key is None else votes.key[order]
-    return replace(kept, items=votes.items[order], item=place[kept.item], key=key)
+    return sample.take(by_item), voters
 
 
 def option_counts(votes: Votes) -> np.ndarray:
@@ -86,9 +77,3 @@ def key_is_typical(ballots: Ballots) -> bool:
     seen = seen[:, seen.any(axis=0)]
     expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / seen.sum()
     return not special.chdtrc(seen.shape[1] - 1, ((seen - expected) ** 2 / expected).sum()) < 0.001
-
-
-def _with_votes(votes: Votes, which: np.ndarray) -> Votes:
-    chances = None if votes.probabilities is None else votes.probabilities[which]
-    item, voter, label = votes.item[which], votes.voter[which], votes.label[which]
-    return replace(votes, item=item, voter=voter, label=label, probabilities=chances)

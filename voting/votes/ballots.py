@@ -28,6 +28,12 @@ class Ballots:
         self.votes = votes
         self.shape = len(votes.labels), len(votes.items)
 
+    def on(self, items: np.ndarray) -> "Ballots":
+        """The ballots on just these items, with their answers numbered as they are here."""
+        some = Ballots(self.votes.on(items), classes=True)
+        some.classes = self.classes
+        return some
+
     def totals(self, weights: np.ndarray, kind: str = "votes") -> np.ndarray:
         """Labels x items: the weight behind each. A voter may have a weight for each label."""
         voters, size = len(self.votes.voters), self.shape[0]

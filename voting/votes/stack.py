@@ -9,6 +9,7 @@ from voting.votes.ballots import Ballots
 
 # What we expect before seeing any item, as standard deviations in log-odds.
 _BETWEEN_VOTERS, _WITHIN_A_VOTER, _BETWEEN_LABELS, _BROAD = 0.6, 0.15, 0.3, 2.0
+_TOLERANCE = 1e-4  # A step that gains less than this share of the loss changes few verdicts.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +36,15 @@ def fit_stack(ballots: Ballots, key: np.ndarray, worth: np.ndarray, kind: str = 
     A penalty draws each voter's weights towards their mean, and that towards the jury's. Unless
     the labels are classes, there is just one weight for each voter, with no gaps and no bias.
     """
+    if not worth.all():
+        ballots, key, worth = ballots.on(np.flatnonzero(worth)), key[worth > 0], worth[worth > 0]
     size, n = ballots.shape[0], len(ballots.votes.voters)
     each, classes = (size, size) if ballots.classes else (1, 0)
     answers = (key == np.arange(size)[:, None]) * worth
     cuts = [n * each, n * each + classes]
     apart = 1 - np.eye(classes)
+    # Uneven gaps let every voter's weights shrink a little, so a large crowd must hold them harder.
+    firmness = max(1 / _BETWEEN_LABELS**2, n / 10)
 
     def centred(table: np.ndarray) -> np.ndarray:
         # If a label's gaps could all grow, its weights would shrink and escape their penalty.
@@ -65,7 +70,7 @@ def fit_stack(ballots: Ballots, key: np.ndarray, worth: np.ndarray, kind: str = 
             slope = np.concatenate([by_weight.ravel(), excess.sum(axis=1), by_gap.ravel()])
         else:
             slope = ballots.by_voter(excess, kind).sum(axis=1)
-        pulls = _pull(stack.weights).ravel(), stack.bias / _BROAD**2, log_gaps / _BETWEEN_LABELS**2
+        pulls = _pull(stack.weights).ravel(), stack.bias / _BROAD**2, log_gaps * firmness
         pull = np.concatenate(pulls)
         return loss + pull @ x / 2, (slope + pull) / scale
 
@@ -82,7 +87,7 @@ def fit_stack(ballots: Ballots, key: np.ndarray, worth: np.ndarray, kind: str = 
         jac=True,
         method="L-BFGS-B",
         bounds=optimize.Bounds(lowest * scale, 30 * scale),
-        options={"maxiter": 200, "ftol": 1e-6},
+        options={"maxiter": 200, "ftol": _TOLERANCE},
     )
     return unpack(found.x / scale)[0]
 

@@ -79,9 +79,21 @@ class Votes:
         """The votes that are left without these, given as a mask or by position."""
         kept = np.ones(self.label.shape, dtype=bool)
         kept[dropped] = False
-        item, voter = (np.broadcast_to(x, kept.shape)[kept] for x in (self.item, self.voter))
-        chances = None if self.probabilities is None else self.probabilities[kept]
-        return replace(self, item=item, voter=voter, label=self.label[kept], probabilities=chances)
+        return self.take(kept)
+
+    def take(self, which: np.ndarray) -> "Votes":
+        """Just these votes, given as a mask or by position."""
+        item, voter = (np.broadcast_to(x, self.label.shape)[which] for x in (self.item, self.voter))
+        chances = None if self.probabilities is None else self.probabilities[which]
+        return replace(self, item=item, voter=voter, label=self.label[which], probabilities=chances)
+
+    def on(self, items: np.ndarray) -> "Votes":
+        """The votes on just these items, which are given by position and keep that order."""
+        place = np.full(len(self.items), MISSING, dtype=np.int32)
+        place[items] = np.arange(len(items))
+        kept = self.take(np.flatnonzero((place != MISSING)[self.item]))
+        key = None if self.key is None else self.key[items]
+        return replace(kept, items=self.items[items], item=place[kept.item], key=key)
 
     def noting(self, *notes: str) -> "Votes":
         """The same votes with more notes."""
