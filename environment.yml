@@ -15,7 +15,7 @@ dependencies:
   - matplotlib-base>=3.10
   - numpy>=2.0
   - openpyxl>=3.1
-  - pandas>=2.2
+  - pandas>=2.3
   - pyarrow>=15
   - scikit-learn>=1.6
   - scipy>=1.15

@@ -1,3 +1,6 @@
+import csv
+
+import numpy as np
 import pytest
 from openpyxl import Workbook
 
@@ -86,3 +89,20 @@ def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
 def test_a_formula_stays_text_and_reads_back(text):
     assert safe_cell(text) == "'" + text
     assert clean(safe_cell(text)) == text
+
+
+def test_raw_cells_keep_their_spaces_and_lines(tmp_path):
+    path = tmp_path / "marks.csv"
+    path.write_text('Student ;comment\nann;"Two  spaces,\nand a line"\n')
+    assert read_table(path, ["student"], raw=True).at[2, "comment"] == "Two  spaces,\nand a line"
+    assert read_table(path, ["student"]).at[2, "comment"] == "Two spaces, and a line"
+
+
+@pytest.mark.parametrize("rows, width", [(3, 40), (30, 40), (40, 3), (400, 3)])
+def test_tables_of_every_shape_hold_what_the_csv_module_finds(tmp_path, monkeypatch, rows, width):
+    monkeypatch.setattr(tables, "_BLOCK", 500)
+    cells = np.random.default_rng(0).choice(["a", "a ", "b,c", "", "é", "007"], (rows, width))
+    cells = np.column_stack([[f"id {row}" for row in range(rows)], cells])
+    with (path := tmp_path / "table.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([[f"c{j}" for j in range(width + 1)], *cells.tolist()])
+    assert (read_table(path).to_numpy() == np.char.strip(cells)).all()

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     import ipywidgets
     import openpyxl
     import pandas as pd
+    import pyarrow as pa
     import tqdm
     from IPython import display as ipython
     from scipy import optimize, sparse, special
@@ -32,6 +33,7 @@ else:
     ipywidgets = Lazy("ipywidgets")
     openpyxl = Lazy("openpyxl")
     optimize = Lazy("scipy.optimize")
+    pa = Lazy("pyarrow")
     pd = Lazy("pandas")
     sparse = Lazy("scipy.sparse")
     special = Lazy("scipy.special")
@@ -43,6 +45,7 @@ __all__ = [
     "ipywidgets",
     "openpyxl",
     "optimize",
+    "pa",
     "pd",
     "sparse",
     "special",

@@ -12,9 +12,9 @@ from voting.votes.table import Votes
 
 def merge_rows(votes: Votes) -> Votes:
     """Make the rows that share an id one item. A bare index may restart, as ids may not."""
-    if votes.items.is_unique:
-        return votes
     item, items = votes.items.factorize(use_na_sentinel=False)
+    if len(items) == len(item):
+        return votes
     merged = replace(
         votes, items=items.set_names(votes.items.names), item=item.astype(np.int32)[votes.item]
     )
@@ -61,6 +61,8 @@ def once_each(votes: Votes, is_sure: bool = False) -> Votes:
 def _repeats(votes: Votes) -> tuple[np.ndarray, np.ndarray]:
     """The positions of each earlier and later vote by one voter on one item."""
     pair = votes.item.astype(np.int64) * len(votes.voters) + votes.voter
-    order = np.argsort(pair, kind="stable")
+    ranked = np.sort(pair)  # Far quicker than argsort, which only the repeats need.
+    repeated = np.flatnonzero(np.isin(pair, ranked[1:][np.diff(ranked) == 0]))
+    order = repeated[np.argsort(pair[repeated], kind="stable")]
     same = np.flatnonzero(np.diff(pair[order]) == 0)
     return order[same], order[same + 1]

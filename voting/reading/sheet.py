@@ -76,11 +76,8 @@ class Sheet:
             if j not in ignored and not (self.export and self.export.owns(str(name)))
         ]
         known = {self.names[j] for j in self.free} - names.ROW
-        pairs = [(name, remark) for name in known for remark in names.REMARK]
         #: The columns that are named after another, as "Q1 [Score]" is after "Q1".
-        self.remarks = self.named(
-            frozenset(" ".join(x) for a, b in pairs for x in [(a, b), (b, a)])
-        )
+        self.remarks = {j for j in self.free if _is_remark(self.names[j], known)}
         self._sample()
 
     def find(self, name: Any, option: str) -> int:
@@ -194,7 +191,7 @@ class Sheet:
                     )
 
     def leave_out(self, used: Sequence[int | None]) -> None:
-        if unused := [j for j in self.free if j not in used and len(self.codes(j))]:
+        if unused := [j for j in sorted(set(self.free) - set(used)) if len(self.codes(j))]:
             self.notes.append(f"Columns that do not vote: {self.titles(unused, 12)}.")
 
     def _without_asides(self, frame: "pd.DataFrame") -> "pd.DataFrame":
@@ -209,7 +206,8 @@ class Sheet:
                     frame, why = frame[~void], frame.loc[void, self.header.index(name)].iloc[0]
                     self.notes.append(f"Left out: {void.sum():,} rows whose {name} is '{why}'.")
         # Files joined end to end repeat their header.
-        if self.is_text and len(again := frame[frame[0] == self.header[0]]):
+        if self.is_text and (starts := frame[0] == self.header[0]).any():
+            again = frame[starts]
             frame = frame.drop(again.index[(again.astype(object) == self.header).all(axis=1)])
         while len(frame) > 1 and len(last := frame.iloc[-1].dropna()):
             text = last.iloc[0]
@@ -257,6 +255,11 @@ def _spread_objects(frame: "pd.DataFrame") -> "pd.DataFrame":
             )
             frame = pd.concat([frame.drop(columns=name), parts.add_prefix(f"{name}.")], axis=1)
     return frame
+
+
+def _is_remark(name: str, known: set[str]) -> bool:
+    halves = ((name[: gap.start()], name[gap.end() :]) for gap in re.finditer(" ", name))
+    return any(a in known and b in names.REMARK for x in halves for a, b in (x, x[::-1]))
 
 
 def _kind(value: Any) -> str:

@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from voting._numerics.lazy import chardet, openpyxl, pd, tqdm
+from voting._numerics.lazy import chardet, openpyxl, pa, pd, tqdm
 from voting._numerics.progress import PATIENCE
 from voting.reading.names import use
 
@@ -23,9 +23,10 @@ _NAME_IT = (
     f"Save it as CSV UTF-8, or name its encoding with {use('encoding', 'NAME')}: cp1252 is Western "
     "European, cp1250 Central European, cp1251 Cyrillic, cp932 Japanese and gbk Chinese."
 )
+_BLOCK = 4_000_000  # Cells parsed at a time.
 _HEAD = 60  # The header and the separator are found among this many rows.
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_QUOTED = re.compile(r'(?<![^,;\t|\n ])"[^"]*(?:""[^"]*)*"')
+_QUOTED = re.compile(r'"(?<![^,;\t|\n ]")[^"]*(?:""[^"]*)*"')
 
 
 def open_table(
@@ -34,6 +35,7 @@ def open_table(
     notes: list[str],
     sheet: str | None = None,
     encoding: str | None = None,
+    raw: bool = False,
 ) -> "pd.DataFrame":
     """Read any kind of file. CSV and xlsx give clean text, indexed by row, with blanks missing.
 
@@ -51,14 +53,15 @@ def open_table(
     if start == b"PAR1":
         return pd.read_parquet(path)
     if workbook:
-        return _below_header(path, _workbook(path, sheet, notes), is_header, notes)
+        return _below_header(path, _workbook(path, sheet, notes, raw), is_header, notes)
     try:
         used = encoding or _encoding(path)
         if path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
             return _json(path, used)
-        table = _below_header(path, _delimited(path, used), is_header, notes)
+        table = _below_header(path, _delimited(path, used, raw), is_header, notes)
     except (UnicodeError, LookupError) as error:
         raise ValueError(f"{path} could not be decoded ({error}). {_NAME_IT}") from None
+    table.attrs["encoding"] = used
     table.attrs["code_page_is_a_guess"] = not encoding and used.startswith("Windows")
     return table
 
@@ -71,14 +74,17 @@ def check_legible(words: Iterable[Any]) -> None:
             raise ValueError(f"The file is not UTF-8, so '{word}' may be garbled. {_NAME_IT}")
 
 
-def read_table(path: str | Path, required: Sequence[str] = (), sheet: str | None = None) -> Any:
+def read_table(
+    path: str | Path, required: Sequence[str] = (), sheet: str | None = None, raw: bool = False
+) -> Any:
     """Read a file into a DataFrame of clean text, indexed by row number. Blank cells are ``""``.
 
     The `required` columns must be there, in any letter case and spacing, and come back spelt as
     given. Nothing is converted, so the id 00123 keeps its zeros and "NA" stays "NA".
+    `raw` cells are not cleaned, and keep their line breaks.
     """
     wanted = {plain_name(name): name for name in required}
-    table = open_table(path, lambda names: bool(wanted) and set(wanted) <= names, [], sheet)
+    table = open_table(path, lambda x: bool(wanted) and set(wanted) <= x, [], sheet, raw=raw)
     found = Counter(map(plain_name, table.columns))
     for plain, name in wanted.items():
         if found[plain] != 1:
@@ -124,7 +130,7 @@ def _encoding(path: Path) -> str:
     return guess["encoding"] or "utf-8"
 
 
-def _delimited(path: Path, encoding: str) -> "pd.DataFrame":
+def _delimited(path: Path, encoding: str, raw: bool) -> "pd.DataFrame":
     with path.open(encoding=encoding) as file:
         lines = _QUOTED.sub("", file.read(1_000_000)).split("\n")[:1000]
 
@@ -143,8 +149,8 @@ def _delimited(path: Path, encoding: str) -> "pd.DataFrame":
             sep=mark,
             names=range(width),
             encoding=encoding,
-            dtype=object,
-            chunksize=1 + 4_000_000 // width,
+            dtype=pd.ArrowDtype(pa.string()),  # No Python string is made for each cell.
+            chunksize=1 + _BLOCK // width,
             low_memory=False,
             na_filter=False,
             skip_blank_lines=False,
@@ -152,7 +158,7 @@ def _delimited(path: Path, encoding: str) -> "pd.DataFrame":
         )
         with chunks:
             blocks = tqdm.tqdm(chunks, "Reading", unit=" blocks", delay=PATIENCE, leave=False)
-            return _tidy(chunk.to_numpy() for chunk in blocks)
+            return _tidy(blocks, raw)
     except pd.errors.ParserError as error:
         row = re.search(r"(row|line) (\d+)", str(error))
         if row and row[1] == "row":
@@ -162,7 +168,7 @@ def _delimited(path: Path, encoding: str) -> "pd.DataFrame":
         raise ValueError(f"{path} has a row with more cells than its header: {error}") from None
 
 
-def _workbook(path: Path, sheet: str | None, notes: list[str]) -> "pd.DataFrame":
+def _workbook(path: Path, sheet: str | None, notes: list[str], raw: bool) -> "pd.DataFrame":
     def text(cell: Any) -> str:
         if type(value := cell.value) in (int, float) and value == int(value):
             # The format 00000 is how a spreadsheet shows the id 00123, and pandas drops it.
@@ -188,7 +194,8 @@ def _workbook(path: Path, sheet: str | None, notes: list[str]) -> "pd.DataFrame"
             raise ValueError(f"{path} is damaged or not an .xlsx file. Save it as CSV.") from None
     if len(pages) > 1:
         notes.append(f"Of the sheets {list(pages)}, '{sheet}' was read; see --sheet.")
-    return _tidy([np.array([*zip_longest(*rows, fillvalue="")] or [("",)], dtype=object).T])
+    columns = [*zip_longest(*rows, fillvalue="")] or [("",)]
+    return _tidy([pd.DataFrame(dict(enumerate(columns)), dtype="string")], raw)
 
 
 def _json(path: Path, encoding: str) -> "pd.DataFrame":
@@ -246,25 +253,30 @@ def _below_header(
     return table
 
 
-def _tidy(chunks: Iterable[np.ndarray]) -> "pd.DataFrame":
-    """Join blocks of rows. Each different cell is cleaned and stored once."""
+def _tidy(chunks: Iterable["pd.DataFrame"], raw: bool) -> "pd.DataFrame":
+    """Join blocks of rows. Each different cell of a block is cleaned and stored once."""
     blocks, seen = [], []
     for chunk in chunks:
-        codes, cells = pd.factorize(chunk.ravel("F"))
-        blocks.append(codes.astype(np.min_scalar_type(len(cells))).reshape(chunk.T.shape))
-        seen.append(cells)
-    texts = pd.Series(np.concatenate(seen), dtype="string")
+        codes, cells = pd.concat([x for _, x in chunk.items()], ignore_index=True).factorize()
+        blocks.append(codes.astype(np.min_scalar_type(len(cells))).reshape(chunk.shape[::-1]))
+        seen.append(pd.Series(cells, dtype=pd.StringDtype("pyarrow", np.nan)))
+    texts, starts = pd.concat(seen, ignore_index=True), np.cumsum([0, *map(len, seen)])
     odd = texts.str.contains(r"[^!-~ ]|^[ ']| $|  ")
-    if odd.any():
+    if odd.any() and not raw:
         texts[odd] = texts[odd].map(clean)
-    new, texts = texts.mask(texts == "").factorize()
-    new = np.split(new, np.cumsum([len(cells) for cells in seen]))
+    texts = texts.mask(texts == "").array
+    if len(blocks[0]) > sum(block.shape[1] for block in blocks):
+        # pandas pays for each column of its own, so a table wider than it is long stays in one.
+        codes = np.hstack([block + at for block, at in zip(blocks, starts, strict=False)])
+        return pd.DataFrame(texts.to_numpy(object)[codes].T, dtype=object)
 
-    def column(j: int) -> "pd.Categorical":
-        codes = np.concatenate([same[block[j]] for same, block in zip(new, blocks, strict=False)])
-        used = pd.unique(codes[codes >= 0])
-        places = np.full(len(texts) + 1, -1, dtype=np.int32)
-        places[used] = np.arange(len(used))
-        return pd.Categorical.from_codes(places[codes], texts[used])
+    def column(j: int) -> Any:
+        codes = np.concatenate([block[j] + at for block, at in zip(blocks, starts, strict=False)])
+        used = np.flatnonzero(np.bincount(codes))
+        if 8 * len(used) > len(codes):  # Categories would save little, and are slow to make.
+            return texts.take(codes)
+        new = np.empty(len(texts), np.int32)
+        new[used], categories = texts.take(used).factorize()
+        return pd.Categorical.from_codes(new[codes], categories)
 
     return pd.DataFrame({j: column(j) for j in range(len(blocks[0]))})

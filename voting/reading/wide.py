@@ -30,9 +30,9 @@ class Wide:
         self.key_row = self._key_row() if self.key is None else None
         if option and self.key is None and self.key_row is None:
             raise ValueError(f"key names '{option}', which is neither a column nor a row.")
-        titles = identities(sheet.header) if ids_in_key else []
-        self.keyed = [j for j in sheet.free if ids_in_key and titles[j] in ids_in_key]
-        self.asks = [j for j in sheet.free if _QUESTION.fullmatch(str(sheet.header[j]))]
+        titles = identities(sheet.header).tolist() if ids_in_key else []
+        self.keyed = {j for j in sheet.free if ids_in_key and titles[j] in ids_in_key}
+        self.asks = {j for j in sheet.free if _QUESTION.fullmatch(str(sheet.header[j]))}
 
     def read(self, numbers: bool) -> Cells:
         return self._by_item(numbers) if self._rows_are_items() else self._by_voter()
@@ -119,7 +119,7 @@ class Wide:
         found = Cells(
             sheet.index_of(columns, "item"),
             voters,
-            pd.DataFrame(cells[cast].ravel()),
+            pd.DataFrame(cells[cast].ravel(), dtype=object if sheet.is_text else None),
             item,
             voter[row],
         )

@@ -24,7 +24,8 @@ def match(gold: Any, items: Any, count: int, rows: Any = None, name: str = "gold
         return pd.Series(in_order(gold, count, name))
     ids, has_ids = gold.index, not _is_unnamed(items)
     rows = pd.Series(np.arange(count), items) if rows is None else rows
-    if ids.equals(rows.index) and (ids.name is None or ids.name != items.name):
+    may_be_rows = len(ids) == len(rows) and (ids.name is None or ids.name != items.name)
+    if may_be_rows and ids.equals(rows.index):
         return gold.set_axis(rows.to_numpy())
     if ids.equals(items) or (has_ids and is_numbered(ids) and len(ids) == count):
         return gold.reset_index(drop=True)
@@ -61,10 +62,10 @@ def places(ids: "pd.Index", items: "pd.Index") -> np.ndarray:
     """Where each id first stands among the items: as it is spelt, or failing that in any case."""
 
     def look_up(ids: "pd.Index", known: "pd.Index") -> np.ndarray:
-        if known.is_unique:
-            return known.get_indexer(ids)
-        first = np.flatnonzero(~known.duplicated())
-        return np.append(first, MISSING)[known[first].get_indexer(ids)]
+        both, _ = known.append(ids).factorize(use_na_sentinel=False)
+        first = np.full(len(both), MISSING)
+        first[both[: len(known)][::-1]] = np.arange(len(known))[::-1]
+        return first[both[len(known) :]]
 
     place = look_up(ids, items)
     if (lost := place == MISSING).any():
