@@ -24,12 +24,37 @@ def sets():
     return [read_set(path) for path in sorted((GUIDE / "sets").glob("*.md"))]
 
 
+DATA = {
+    "load_breast_cancer": ("Tumours", "Wolberg"),
+    "load_diabetes": ("Patients", "Efron"),
+    "load_digits": ("Digits", "Alpaydin"),
+    "samples.csv": ("A language model", "Allal"),
+}
+
+
+def real_data(problem_set):
+    """The name of each data set that a problem loads. That problem must credit its source."""
+    for problem in problem_set.problems:
+        code = "".join(map(problem.source, ["setup", "parameters", "answer"]))
+        for name, author in (DATA[sign] for sign in DATA if sign in code):
+            assert author in problem.source("prose"), problem.id
+            yield name
+
+
 def test_the_table_of_sets_is_true(sets):
-    figures = [(len(s.problems), s.points, sum(p.minutes for p in s.problems)) for s in sets]
-    names = [f"[{s.name}](sets/{s.name}.md)" for s in sets]
-    rows = zip([*names, "All"], [*figures, map(sum, zip(*figures, strict=True))], strict=True)
-    table = "".join("| {} | {:g} | {:g} | {:g} |\n".format(name, *row) for name, row in rows)
+    table = ""
+    for s in sets:
+        (hard,) = (p for p in s.problems if p.title.endswith(" (hard)"))
+        minutes, data = sum(p.minutes for p in s.problems), ", ".join(real_data(s))
+        cells = [f"[{s.name}](sets/{s.name}.md)", s.points, minutes, hard.title[:-7], data]
+        table += "| {} | {:g} | {:g} | {} | {} |\n".format(*cells).replace("|  |", "| |")
     assert f"|---|\n{table}\n" in text("README.md"), f"The table should be:\n{table}"
+    assert {len(s.problems) for s in sets} == {5}
+
+
+def test_a_third_of_the_sets_use_real_data(sets):
+    for some in (sets[:10], sets):
+        assert 3 * sum(any(real_data(s)) for s in some) >= len(some)
 
 
 def test_every_chapter_has_a_set_with_one_proof(sets):
