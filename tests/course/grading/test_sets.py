@@ -9,6 +9,7 @@ import nbformat
 import pytest
 
 from voting_course.cli import main
+from voting_course.grading.running import autograde, parallel
 from voting_course.grading.selfcheck import check_set
 from voting_course.grading.source import read_set
 
@@ -26,7 +27,7 @@ UNHINTED = {
     # To recognise the slip, a check would have to show a step of the solution.
     ("which-side", 2),
     ("two-models", 2),
-    ("measure-rho", 1),
+    ("real-rho", 1),
     ("call-it", 2),
     ("own-jury", 1),
     ("echo", 2),
@@ -48,9 +49,33 @@ def test_only_the_solution_earns_full_marks_and_wrong_answers_get_hints(path):
 
 
 @each_set
-def test_the_release_holds_nothing_private(path, course):
+def test_the_release_hides_a_solution_that_earns_full_marks_in_the_sandbox(
+    path, course, request, monkeypatch
+):
     course.source = path
     assert course.assign("s1") == 0
+    _assert_nothing_private(path, course)
+
+    request.getfixturevalue("confinement")
+    # One sandbox for each set. Other tests cover the probe for it, the worker that starts it, and
+    # the second run that decides which of a student's values their feedback may show.
+    monkeypatch.setattr(parallel, "obstacle", lambda limits: None)
+    monkeypatch.setattr(parallel, "_in_parallel", _in_this_process)
+    monkeypatch.setattr(autograde, "_vet_values", lambda *arguments: None)
+    solution = json.loads((course.out / "private" / "solutions" / "s1.ipynb").read_text("utf-8"))
+    course.put(f"s1/{path.stem}.ipynb", solution)
+    row = course.grade("--timeout", "120")["s1"]
+    assert row["status"] == "graded"
+    for problem in read_set(path).problems:
+        assert row[problem.id] == ("" if problem.by_hand else f"{problem.points:g}")
+
+
+def _in_this_process(tasks, limits, jobs):
+    assert limits.confined
+    return ((task.key, autograde.mark(task, limits)) for task in tasks)
+
+
+def _assert_nothing_private(path, course):
     (file,) = (course.out / "release" / "s1").iterdir()
     notebook = nbformat.read(file, 4)
     nbformat.validate(notebook)
@@ -76,18 +101,6 @@ def _is_a_value(line):
     except (ValueError, SyntaxError):
         return False
     return True
-
-
-@each_set
-def test_the_solution_earns_full_marks_in_the_sandbox(path, course, confinement):
-    course.source = path
-    assert course.assign("s1") == 0
-    solution = json.loads((course.out / "private" / "solutions" / "s1.ipynb").read_text("utf-8"))
-    course.put(f"s1/{path.stem}.ipynb", solution)
-    row = course.grade("--timeout", "120")["s1"]
-    assert row["status"] == "graded"
-    for problem in read_set(path).problems:
-        assert row[problem.id] == ("" if problem.by_hand else f"{problem.points:g}")
 
 
 @pytest.mark.parametrize("name", ["2", "02", "proof", "02-proof"])
