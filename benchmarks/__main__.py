@@ -7,17 +7,7 @@ from importlib import import_module
 from benchmarks.page import PAGE, machine, table, with_table
 
 # A group is a module of this package whose `rows()` yields one dictionary for each table row.
-GROUPS = [
-    "equal",
-    "unequal",
-    "models",
-    "votes",
-    "how_many",
-    "scaling",
-    "commands",
-    "book",
-    "explorers",
-]
+GROUPS = ["accuracies", "votes", "audit", "scaling", "commands", "explorers"]
 
 
 def main() -> int:

@@ -10,8 +10,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import Browser
 
-from benchmarks.commands import command
-from benchmarks.timing import Row, duration, verdict
+from benchmarks.timing import Row, command, duration, verdict
 from tools.browser import VOTING, jupyterlab, open_notebook, run_all_cells
 from voting_course.chromium import chromium
 

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.samples import crowd
-from benchmarks.timing import Row, alone, race
+from benchmarks.timing import Row, race
 from voting import stopping_curve, vote_curve
 
 SIZES, MOST = [1, 3, 5, 9, 40], 40
@@ -57,16 +56,7 @@ def close(ours: Any, theirs: list[float]) -> bool:
 
 
 def rows() -> Iterator[Row]:
-    for items in (30, 500):
-        yield from beside_counter(model_samples(items))
-    sparse = crowd(200_000)
-    gold = sparse.groupby("task")["label"].first()
-    yield alone("`vote_curve`, 1,000,000 rows of one vote", lambda: vote_curve(sparse, gold))
-    yield alone("`stopping_curve`, the same", lambda: stopping_curve(sparse, gold))
-
-
-def beside_counter(table: list[list[int]]) -> Iterator[Row]:
-    gold, size = [0] * len(table), f"{len(table)} × {len(table[0])}"
+    table, gold, size = model_samples(500), [0] * 500, "500 × 80"
     yield race(
         f"`vote_curve`, {size}, five sizes",
         lambda: vote_curve(table, gold, SIZES),
@@ -76,7 +66,7 @@ def beside_counter(table: list[list[int]]) -> Iterator[Row]:
         close,
     )
     yield race(
-        f"`stopping_curve`, {size}, 40 leads to the peer's five",
+        f"`stopping_curve`, {size}",
         lambda: stopping_curve(table, gold, MOST),
         "`Counter`",
         lambda: resampled_stops(table),

@@ -40,13 +40,12 @@ def rows() -> Iterator[Row]:
     def with_key(items: int) -> dict[str, Any]:
         return dict(zip(["votes", "gold"], vote_table(items), strict=True))
 
-    odd, million = np.arange(1, 200, 2), 1_000_000
-    yield growth("majority_accuracy", 10_000, "p × 100 n", lambda n: {"p": voters(n, 1), "n": odd})
+    million = 1_000_000
     yield growth("jury_accuracy", million, "juries of 11", lambda n: {"accuracies": voters(n, 11)})
     yield growth("log_jury_error", million, "voters", lambda n: {"accuracies": voters(n)})
-    yield growth("accuracy_bounds", million, "voters", lambda n: {"accuracies": voters(n)})
-    yield growth("correlated_accuracy", million, "voters", lambda n: {"p": 0.7, "n": n, "rho": 0.2})
     yield growth("dilution_study", 50_000, "items × 5 trials", lambda n: {"items": n, "trials": 5})
     yield growth("majority_vote", million, "× 11", lambda n: {"votes": vote_table(n, 10)[0]})
-    yield growth("dawid_skene", 2 * million, "votes", lambda n: {"votes": crowd(n // 5)})
+    yield growth(
+        "dawid_skene", 2 * million, "votes", lambda n: {"votes": crowd(n // 5).drop(columns="gold")}
+    )
     yield growth("audit", 200_000, "× 11", with_key)

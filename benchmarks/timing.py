@@ -1,7 +1,9 @@
 """Time a call, alone or beside a peer, and describe the result as one row of a table."""
 
+import subprocess
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -19,6 +21,19 @@ def optional(module: str) -> Any:
         return import_module(module)
     except ImportError:
         return None
+
+
+def command(*words: str | Path) -> Call:
+    """Return a call that runs the command from the project's root, and gives what it prints."""
+
+    def call() -> str:
+        done = subprocess.run(words, capture_output=True, text=True, cwd=Path(__file__).parents[1])
+        if done.returncode:
+            said = (done.stdout + done.stderr)[-2000:]
+            raise ValueError(f"{' '.join(map(str, words))} failed:\n{said}")
+        return done.stdout
+
+    return call
 
 
 def measure(*calls: Call) -> tuple[list[float], list[Any]]:

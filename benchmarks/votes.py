@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import mode
 
+from benchmarks import how_many
 from benchmarks.samples import crowd, one_row_per_vote, vote_table
 from benchmarks.timing import Row, optional, race
 from voting import average_vote, dawid_skene, majority_vote, soft_vote
@@ -51,47 +52,28 @@ def beside_crowd_kit(
     )
 
 
-def dawid_skene_rows() -> Iterator[Row]:
-    def mostly_same(ours: Any, theirs: Any) -> bool:
-        return np.mean(ours.winner == theirs.sort_index()) > 0.99
-
-    def row(work: str, target: float | None, peer_options: dict[str, float], **options: Any) -> Row:
-        return race(
-            f"`dawid_skene`, 500,000 votes, {work}",
-            lambda: dawid_skene(frame, **options),
-            "crowd-kit",
-            CROWD_KIT and (lambda: CROWD_KIT.DawidSkene(**peer_options).fit_predict(frame)),
-            target,
-            mostly_same,
-        )
-
-    frame = crowd(100_000)
-    yield row("to convergence", 10, {})
-    # The two have different rules for stopping, so they are also given equal work.
-    yield row(
-        "10 rounds each", None, {"n_iter": 10, "tol": -np.inf}, max_iterations=10, tolerance=0
-    )
-
-
 def rows() -> Iterator[Row]:
     random = np.random.default_rng(1)
     two, ten = vote_table(1_000_000)[0], vote_table(1_000_000, 10)[0]
+    yield beside_mode("1,000 × 5", vote_table(1000, 3, 5)[0])
     yield beside_mode("1,000,000 × 11, 2 classes", two, 10)
     yield beside_mode("1,000,000 × 11, 10 classes", ten, 10)
-    yield beside_mode("1,000,000 × 11, DataFrame", pd.DataFrame(ten))
-    yield beside_mode("10,000 × 101", vote_table(10_000, 3, 101)[0])
-    yield beside_mode("1,000 × 5", vote_table(1000, 3, 5)[0])
     weights = random.uniform(0.2, 2, 11)
-    for classes, votes in [(2, two), (10, ten)]:
-        size = f"1,000,000 × 11, {classes} classes"
-        gaps = np.where(random.random(votes.shape) < 0.2, np.nan, votes)
-        yield beside_crowd_kit(f"{size}, weights", votes, weights, 50)
-        yield beside_crowd_kit(f"{size}, 20% abstain", gaps, target=50)
-    words = np.array(["cat", "dog", "horse"])[vote_table(100_000, 3)[0]]
-    yield beside_crowd_kit("100,000 × 11, strings", words)
-    yield beside_crowd_kit("100,000 × 11, DataFrame of strings", pd.DataFrame(words))
-    yield beside_crowd_kit("500,000 rows of one vote", crowd(100_000))
-    yield from dawid_skene_rows()
+    gaps = np.where(random.random(ten.shape) < 0.2, np.nan, ten)
+    yield beside_crowd_kit("the same, weighted", ten, weights, 50)
+    yield beside_crowd_kit("the same, 20% abstain", gaps, target=50)
+    words = pd.DataFrame(np.array(["cat", "dog", "horse"])[vote_table(100_000, 3)[0]])
+    yield beside_crowd_kit("100,000 × 11, a DataFrame of text", words.add_prefix("voter-"))
+    frame = crowd(100_000).drop(columns="gold")
+    yield beside_crowd_kit("500,000 rows", frame)
+    yield race(
+        "`dawid_skene`, 500,000 rows",
+        lambda: dawid_skene(frame),
+        "crowd-kit",
+        CROWD_KIT and (lambda: CROWD_KIT.DawidSkene().fit_predict(frame)),
+        10,
+        lambda ours, theirs: np.mean(ours.winner == theirs.sort_index()) > 0.99,
+    )
 
     numbers = random.random((1_000_000, 11))
     yield race(
@@ -108,3 +90,4 @@ def rows() -> Iterator[Row]:
         lambda: np.average(chances, axis=2, weights=weights).argmax(axis=1),
         agree=same_winners,
     )
+    yield from how_many.rows()

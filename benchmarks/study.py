@@ -1,14 +1,12 @@
-"""The study and the other models."""
+"""The study, beside a plain loop."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.stats import betabinom
 
 import voting
-from benchmarks.timing import Row, alone, race
+from benchmarks.timing import Row, race
 
 FIVE = [0.85, 0.75, 0.75, 0.53, 0.53]
 
@@ -39,8 +37,8 @@ def within_sampling_error(study: Any, means: list[float]) -> bool:
     return (abs(study.delta - means) < 4 * study.delta_sd * math.sqrt(2 / 200)).all()
 
 
-def rows() -> Iterator[Row]:
-    yield race(
+def study() -> Row:
+    return race(
         "`dilution_study`, default size",
         lambda: voting.dilution_study(progress=False),
         "a NumPy loop",
@@ -48,17 +46,3 @@ def rows() -> Iterator[Row]:
         8,
         within_sampling_error,
     )
-    n, jury = np.arange(1, 200, 2), np.random.default_rng(0).uniform(0.4, 0.9, 1001)
-    yield race(
-        "`correlated_accuracy`, 100 odd n",
-        lambda: voting.correlated_accuracy(0.7, n, 0.2),
-        "`betabinom.sf`",
-        lambda: betabinom.sf(n // 2, n, 2.8, 1.2),
-    )
-    yield alone("`difficulty_accuracy`, 5 voters", lambda: voting.difficulty_accuracy(FIVE, 0.1))
-    yield alone(
-        "`plurality_accuracy`, 1,001 voters, 4 options",
-        lambda: voting.plurality_accuracy([0.28, 0.26, 0.24, 0.22], 1001),
-    )
-    yield alone("`best_subjury`, 1,001 voters", lambda: voting.best_subjury(jury))
-    yield alone("`accuracy_bounds`, 1,001 voters", lambda: voting.accuracy_bounds(jury))
