@@ -17,7 +17,8 @@ from voting.unequal import jury_accuracy, log_jury_error, outcomes
 from voting.votes.dawid_skene import Estimate, dawid_skene
 from voting.votes.decision import Decision
 from voting.votes.how_many import sequential_vote, stopping_curve, vote_curve
-from voting.votes.rules import average_vote, majority_vote, soft_vote
+from voting.votes.means import average_vote, soft_vote
+from voting.votes.rules import majority_vote
 from voting.votes.table import Votes
 from voting.weights import optimal_weights
 

@@ -146,6 +146,30 @@ def test_a_key_file_in_an_old_encoding_is_not_scored_garbled(save):
         read_votes(votes, save(frame[["item", "gold"]], "key.csv", encoding="cp1250"))
 
 
+@pytest.mark.parametrize("in_votes, in_key", [("cp1250", "utf-8"), ("utf-8", "cp1250")])
+def test_an_encoding_named_for_one_file_does_not_garble_the_other(save, in_votes, in_key):
+    frame = NAMED.replace({0: "kočka", 1: "pes"})
+    votes = save(frame.drop(columns="gold"), encoding=in_votes)
+    key = save(frame[["item", "gold"]], "key.csv", encoding=in_key)
+    table = read_votes(votes, key, encoding="cp1250")
+    assert (list(table.labels), list(table.gold)) == (["kočka", "pes"], list(frame["gold"]))
+
+
+def test_the_line_under_a_markdown_header_is_no_item(tmp_path):
+    rows = ["| item | a | b |", "|---|:-:|--:|", "| q1 | yes | no |", "| q2 | no | no |"]
+    (path := tmp_path / "votes.md").write_text("\n".join(rows))
+    assert read_votes(path).to_frame().to_numpy().tolist() == [["yes", "no"], ["no", "no"]]
+
+
+def test_a_comma_that_may_mark_thousands_is_not_averaged_as_a_decimal(tmp_path):
+    (path := tmp_path / "prices.csv").write_text("item;a;b\nx;1,200;950\ny;2,100;2,300\n")
+    with pytest.raises(ValueError, match="thousands or decimals"):
+        average_vote(path)
+    assert average_vote(path, normalise=lambda x: x.replace(",", "")).tolist() == [1075, 2200]
+    path.write_text("item;a;b\nx;1,200;0,95\ny;2,100;2,300\n")
+    assert average_vote(path).tolist() == pytest.approx([1.075, 2.2])
+
+
 def test_the_means_honour_an_option_or_refuse_it():
     assert average_vote([[1, -1, 3]], abstain=[-1]).tolist() == [2]
     np.testing.assert_allclose(average_vote(SOFT, normalise=round), CHANCES.round().mean(axis=1))

@@ -152,7 +152,8 @@ def find_cells(
 ) -> Cells:
     """Find the votes' cells among a table's columns."""
     if not is_pandas(source):
-        source = open_table(source, _is_header, notes, options.sheet, options.encoding)
+        paired = bool(key and key.is_file)
+        source = open_table(source, _is_header, notes, options.sheet, options.encoding, paired)
     if source.ndim == 1:  # A Series of labels, indexed by item and voter.
         source = source.to_frame(source.name or "label")
     sheet = Sheet(source, key.as_column_of(source, options) if key else options, notes)
@@ -163,7 +164,8 @@ def find_cells(
     else:
         found = Wide(sheet, key.ids() if key else set()).read(numbers)
     found.rows, found.is_text = sheet.rows, sheet.is_text
-    found.code_page_is_a_guess = source.attrs.get("code_page_is_a_guess", False)
+    if source.attrs.get("code_page_is_a_guess"):
+        check_legible([*encode(found.cells)[1], *found.voters, *found.items])
     return found
 
 
@@ -176,8 +178,6 @@ def _from_table(
 ) -> tuple[Votes, Any]:
     found = find_cells(source, options, notes, key)
     codes, labels = encode(found.cells)
-    if found.code_page_is_a_guess:
-        check_legible([*labels, *found.voters, *found.items])
     votes = replace(
         from_codes(codes, labels, found.items, found.voters),
         spelling=Spelling(is_text=found.is_text),

@@ -30,7 +30,9 @@ class Key:
         self.name = Path(gold).name if self.is_file else "gold"
         self.source = f"the file {self.name}" if self.is_file else "the one passed as gold"
         self.gold = (
-            open_table(gold, _is_header, notes, None, options.encoding) if self.is_file else gold
+            open_table(gold, _is_header, notes, None, options.encoding, paired=True)
+            if self.is_file
+            else gold
         )
 
     def as_column_of(self, frame: "pd.DataFrame", options: Options) -> Options:

@@ -9,6 +9,7 @@ import numpy as np
 
 from voting._numerics.lazy import pd
 from voting.reading.names import listed, use
+from voting.reading.numbers import as_numbers
 from voting.reading.words import meaning
 from voting.votes.labels import encode
 from voting.votes.table import Votes
@@ -16,18 +17,26 @@ from voting.votes.table import Votes
 _NO_AND_YES = [(0, 1), (-1, 1), ("no", "yes"), ("negative", "positive")]
 
 
+def check_distributions(table: np.ndarray, slack: float, items: Any, voters: Any) -> None:
+    """Each voter's probabilities for an item must sum to 1 within the slack, or all be NaN."""
+    valid = abs(np.einsum("icv->iv", table) - 1) <= slack
+    if valid.all() and table.min(initial=0) >= 0:
+        return
+    valid = (valid & (table >= 0).all(axis=1)) | np.isnan(table).all(axis=1)
+    for item, voter in np.argwhere(~valid)[:1]:
+        raise ValueError(
+            f"The probabilities must not be negative and must sum to 1 over the classes, but voter "
+            f"'{voters[voter]}' gives item '{items[item]}' {table[item, :, voter]}. An array is "
+            "items x classes x voters; stack one table per voter with np.stack(..., axis=-1)."
+        )
+
+
 def from_array(table: np.ndarray, items: Any, classes: Any, voters: Any) -> Votes:
     """Take items x classes x voters probabilities. A voter whose are all NaN abstains."""
+    # Rounding each to two places may leave a sum some way from 1.
+    check_distributions(table, 0.01 + 0.005 * table.shape[1], items, voters)
     item, voter = np.nonzero(~np.isnan(table).all(axis=1))
     chances = table[item, :, voter]
-    # Rounding each to two places may leave a sum some way from 1.
-    valid = (abs(chances.sum(axis=1) - 1) <= 0.01 + 0.005 * table.shape[1]) & (chances.min(1) >= 0)
-    for j in np.flatnonzero(~valid)[:1]:
-        raise ValueError(
-            f"Probabilities must not be negative and must sum to 1 over the classes, but voter "
-            f"'{voters[voter[j]]}' gives item '{items[item[j]]}' {chances[j]}. An array of votes "
-            "with three axes is read as items x classes x voters."
-        )
     order, labels = encode(list(classes))
     chances = chances[:, np.argsort(order)] / chances.sum(axis=1, keepdims=True)
     place = np.array([item, voter, chances.argmax(axis=1)], dtype=np.int32)
@@ -91,10 +100,3 @@ def if_probabilities(votes: Votes, key: "pd.Series") -> Votes:
         votes, label=np.where(np.isnan(p), -1, p > 0.5).astype(np.int8), probabilities=chances
     )
     return votes.noting(f"The votes are probabilities of '{two[1]}'.")
-
-
-def as_numbers(cells: "pd.Series") -> "pd.Series":
-    """Cells as floats, with either decimal mark, and NaN for what is no number."""
-    if cells.dtype.kind not in "biuf":
-        cells = pd.to_numeric(cells.astype(str).str.replace(",", "."), errors="coerce")
-    return cells.astype(float)

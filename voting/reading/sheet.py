@@ -14,7 +14,7 @@ from voting.reading.exports import QuizExport, recognise
 from voting.reading.names import listed, use
 from voting.reading.options import Options
 from voting.reading.tables import plain_name
-from voting.reading.words import LOOKS_BLANK, meaning
+from voting.reading.words import LOOKS_BLANK, THOUSANDS, meaning
 from voting.votes.labels import MISSING
 
 _SAMPLE_ROWS = 500
@@ -39,7 +39,6 @@ class Cells:
     has_ids: bool = True
     is_text: bool = False
     is_long: bool = False
-    code_page_is_a_guess: bool = False
     rows: Any = None
 
 
@@ -263,7 +262,7 @@ def _is_remark(name: str, known: set[str]) -> bool:
 
 
 def _kind(value: Any) -> str:
-    if isinstance(value, Decimal):
+    if isinstance(value, Decimal) or THOUSANDS.fullmatch(value):
         return "number"
     if re.fullmatch(r"[\d.,]+ / \d+", value):
         return "score"

@@ -25,6 +25,7 @@ _NAME_IT = (
 )
 _BLOCK = 4_000_000  # Cells parsed at a time.
 _HEAD = 60  # The header and the separator are found among this many rows.
+_RULE = re.compile(r":?--+:?|:-:?|-:")  # The line under a Markdown table's header.
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _QUOTED = re.compile(r'"(?<![^,;\t|\n ]")[^"]*(?:""[^"]*)*"')
 
@@ -35,11 +36,13 @@ def open_table(
     notes: list[str],
     sheet: str | None = None,
     encoding: str | None = None,
+    paired: bool = False,
     raw: bool = False,
 ) -> "pd.DataFrame":
     """Read any kind of file. CSV and xlsx give clean text, indexed by row, with blanks missing.
 
     Their header is the first row whose plain names pass `is_header`, or else that spans the table.
+    Of `paired` files, such as votes and their key, `encoding` is for those that are not Unicode.
     """
     path = Path(path)
     with path.open("rb") as file:
@@ -55,6 +58,8 @@ def open_table(
     if workbook:
         return _below_header(path, _workbook(path, sheet, notes, raw), is_header, notes)
     try:
+        if encoding and paired and _encoding(path, "ascii").lower().startswith("utf"):
+            encoding = None
         used = encoding or _encoding(path)
         if path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
             return _json(path, used)
@@ -120,14 +125,14 @@ def plain_name(name: Any) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
-def _encoding(path: Path) -> str:
+def _encoding(path: Path, otherwise: str = "utf-8") -> str:
     guess = chardet.detect(
         path.read_bytes(),
         max_bytes=MAX_BYTES,
         include_encodings=_ENCODINGS,
-        no_match_encoding="utf-8",
+        no_match_encoding=otherwise,
     )
-    return guess["encoding"] or "utf-8"
+    return guess["encoding"] or otherwise
 
 
 def _delimited(path: Path, encoding: str, raw: bool) -> "pd.DataFrame":
@@ -248,6 +253,8 @@ def _below_header(
             "any cell that contains the separator."
         )
     below = at + 1 + np.flatnonzero(filled[at + 1 :].any(axis=1))
+    if at + 1 in rows and all(map(_RULE.fullmatch, head[at + 1, rows[at]])):
+        below = below[1:]
     table = table.iloc[below, :width].set_axis(below + 1).set_axis(list(head[at, :width]), axis=1)
     table.attrs["is_text"] = True
     return table
