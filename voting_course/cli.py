@@ -9,6 +9,7 @@ COMMANDS = {
     "book": "Build the book and serve it on this computer",
     "lab": "Copy the chapters to a folder and open them in JupyterLab",
     "quiz": "Write the polls and the activity for import into Canvas or Moodle",
+    "slides": "Write a deck of slides for each chapter",
     "audit": "Audit a table of votes",
     "assign": "Write a problem set for each student on a roster",
     "grade": "Grade the submissions to an assignment",

@@ -46,6 +46,11 @@ def _record(folder: Path) -> list[list[str]]:
     return [words for line in text.splitlines() if len(words := line.split(" ", 2)) == 3]
 
 
+def given(folder: Path) -> list[str]:
+    """The names of the files that we have ever given, whether or not they are still there."""
+    return list(dict.fromkeys(line[2] for line in _record(folder)))
+
+
 def _places(path: Path) -> Iterator[Path]:
     yield path
     for number in count(1):
@@ -64,10 +69,10 @@ def update(folder: Path, course: Mapping[str, bytes]) -> Changes:
     changes, record = Changes(), _record(folder)
     for name, content in course.items():
         path, version, text = folder / name, _digest(content), text_digest(name, content)
-        given = [line for line in record if line[2] == name]
-        if os.path.lexists(path) and given and given[-1][0] == version:
+        earlier = [line for line in record if line[2] == name]
+        if os.path.lexists(path) and earlier and earlier[-1][0] == version:
             continue
-        ours = {text, *(line[1] for line in given)}
+        ours = {text, *(line[1] for line in earlier)}
         place = next(place for place in _places(path) if _is_free(place, ours))
         if place != path:
             changes.offered[name] = place.relative_to(folder).as_posix()

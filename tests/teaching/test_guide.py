@@ -1,14 +1,15 @@
 """The teaching guide says only what is true of the sets, the chapters and the package."""
 
 import re
-from itertools import accumulate
 from pathlib import Path
 
 import pytest
+from scipy.stats import binom
 
 import voting
 from voting_course.grading.source import KINDS, read_set
 from voting_course.polls import read_polls
+from voting_course.slides.plans import read_plans
 
 ROOT = Path(__file__).parents[2]
 GUIDE = ROOT / "teaching"
@@ -88,13 +89,14 @@ def test_quoted_sections_are_in_their_chapters(page):
 
 
 def test_every_class_fills_ninety_minutes_and_can_be_cut():
-    classes = re.findall(r"^\| Start .*?\n\n|^\| Start .*", text("plans.md"), re.M | re.S)
-    assert len(classes) == 1 + 2 + 6 + 5
-    for plan in classes:
-        rows = re.findall(r"^\| (\d+) \| (\d+) \|", plan, re.M)
-        starts, minutes = zip(*(map(int, row) for row in rows), strict=True)
-        assert [*starts, 90] == [0, *accumulate(minutes)], plan
-        assert "*Cut.*" in plan
+    plans = read_plans()
+    assert len(plans) == 1 + 2 + 6 + 5
+    assert sum(map(len, plans.values())) == len(
+        re.findall(r"(?m)^\| \d+ \| \d+ \|", text("plans.md"))
+    )
+    for name, rows in plans.items():
+        assert [*(row.start for row in rows), 90] == [0, *(row.end for row in rows)], name
+        assert any(row.can_be_cut for row in rows), name
 
 
 def poll_figures():
@@ -104,6 +106,7 @@ def poll_figures():
     assert round(voting.voters_needed(0.55, 0.95), -1) == 270
     assert voting.plurality_accuracy([0.3] + [0.05] * 14, 200) > 0.999
     assert voting.plurality_accuracy([0.3, 0.4, 0.15, 0.15], 1000) < 0.001
+    best_of_twenty = sum(1 - binom.cdf(range(100), 100, 0.8) ** 20)
     return {
         1: [f"{100 * voting.accuracy_bounds([0.8] * 3)[0]:.0f}"],
         2: ["Nothing", f"{0.9**2:.0%}", f"{0.9**2 + 0.1**2:.0%}"],
@@ -118,6 +121,7 @@ def poll_figures():
         11: ["Only the hard vote", f"{(0.6 + 0.6 + 0.01) / 3:.2f}"],
         13: ["Near 1 and near 0 "],
         16: [f"{0.75**2 / (0.75**2 + 0.25**2):.0%}", f"{(0.75 / 0.25) ** 2:.0f} to 1"],
+        17: [f"About {best_of_twenty:.0f}%", f"{binom.std(100, 0.8):.0f} points"],
     }
 
 

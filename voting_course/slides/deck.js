@@ -1,0 +1,54 @@
+// MathJax reads these settings as it loads. The slides start once it has set the formulas.
+window.MathJax = {
+  options: { enableMenu: false },
+  startup: {
+    elements: [".math"],
+    pageReady: () => MathJax.startup.defaultPageReady().finally(start),
+  },
+};
+
+async function start() {
+  // The speaker's view has none of MathJax's styles, and would show each formula twice.
+  document.querySelectorAll(".notes mjx-assistive-mml").forEach((copy) => copy.remove());
+  await Promise.allSettled([...document.fonts].map((font) => font.load()));
+  Reveal.on("ready", fit);
+  Reveal.on("slidechanged", fit);
+  Reveal.on("slidechanged", letGo);
+  Reveal.initialize({
+    width: 1280, height: 720, margin: 0, maxScale: 8, center: false, scrollActivationWidth: null,
+    transition: "none", controls: false, slideNumber: "c", hash: true,
+    plugins: [RevealNotes],
+  });
+}
+
+// A slide's words are as large as they can be, up to the size in deck.css.
+function fit({ currentSlide: slide }) {
+  const isTooWide = (box) => box.scrollWidth > box.clientWidth;
+  const spills = () =>
+    slide.scrollHeight > slide.clientHeight || [slide, ...slide.querySelectorAll("pre")].some(isTooWide);
+  for (let size = 0.96; size > 0.3 && spills(); size -= 0.04) slide.style.fontSize = `${size}em`;
+}
+
+// A slider keeps the arrows, Home and End. Any other key, such as a clicker's, is for the slides.
+const sliders = () => [...document.querySelectorAll(".voting-explorer input")];
+function letGo() {
+  if (sliders().includes(document.activeElement)) document.activeElement.blur();
+}
+addEventListener("keydown", (event) => {
+  if (!sliders().includes(event.target) || /^(Arrow|Home|End|Tab|Shift)/.test(event.key)) return;
+  letGo();
+  if (event.key === "Escape") event.stopPropagation();
+}, true);
+document.querySelectorAll(".voting-explorer").forEach((it) => (it.dataset.preventSwipe = ""));
+
+// A slider moved in the speaker's view, which is a copy of this page, moves on the projector too.
+addEventListener("input", ({ target }) => {
+  if (parent === window) return;
+  parent.opener?.postMessage({ slider: sliders().indexOf(target), value: target.value }, "*");
+});
+addEventListener("message", ({ data, source }) => {
+  const slider = sliders()[data?.slider];
+  if (!slider || source.parent.opener !== window) return;
+  slider.value = data.value;
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
+});
