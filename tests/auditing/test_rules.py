@@ -45,7 +45,7 @@ def test_the_stack_learns_that_neighbouring_grades_are_confused():
 
 
 def test_a_vast_crowd_does_not_bend_the_gaps_however_long_the_search(monkeypatch):
-    monkeypatch.setattr("voting.votes.stack._TOLERANCE", 1e-12)
+    monkeypatch.setattr("voting.votes.stack._TOLERANCE", 1e-14)
     rng = np.random.default_rng(0)
     gold, worker = rng.integers(3, size=12_000), rng.integers(3000, size=96_000)
     task, wrong = np.arange(96_000) // 8, rng.random(96_000) > rng.uniform(0.4, 0.9, 3000)[worker]

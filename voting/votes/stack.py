@@ -9,7 +9,9 @@ from voting.votes.ballots import Ballots
 
 # What we expect before seeing any item, as standard deviations in log-odds.
 _BETWEEN_VOTERS, _WITHIN_A_VOTER, _BETWEEN_LABELS, _BROAD = 0.6, 0.15, 0.3, 2.0
-_TOLERANCE = 1e-4  # A step that gains less than this share of the loss changes few verdicts.
+# The search ends with a step that gains less than this share of the loss. Its last steps change
+# few verdicts, so they are skipped where they are slow.
+_TOLERANCE, _MANY_VOTES = 1e-6, 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,13 +83,14 @@ def fit_stack(ballots: Ballots, key: np.ndarray, worth: np.ndarray, kind: str = 
     scale = np.sqrt(np.append(seen, shared) / 10 + 10)
     start = np.append(np.full(cuts[0], 1 / np.sqrt(ballots.counts.sum(0).mean() + 1)), 0 * shared)
     lowest = np.append(np.zeros(cuts[0]), -30 + 0 * shared)
+    tolerance = _TOLERANCE * (100 if len(ballots.votes.item) > _MANY_VOTES else 1)
     found = optimize.minimize(
         loss_and_slope,
         start * scale,
         jac=True,
         method="L-BFGS-B",
         bounds=optimize.Bounds(lowest * scale, 30 * scale),
-        options={"maxiter": 200, "ftol": _TOLERANCE},
+        options={"maxiter": 200, "ftol": tolerance},
     )
     return unpack(found.x / scale)[0]
 
