@@ -12,7 +12,7 @@ from voting_course.reading_options import add_reading_options, reading_options
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="a CSV, TSV or xlsx table of votes")
+    add("file", type=Path, metavar="FILE", help="a table of votes: CSV, xlsx, JSON or Parquet")
     add("--gold", type=Path, metavar="FILE", help="a second file that holds the answer key")
     add("--json", action="store_true", help="print JSON instead of the summary")
     add("--html", type=Path, metavar="FILE", help="write the full report as a web page")
