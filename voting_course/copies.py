@@ -8,7 +8,6 @@ has changed it, and its name. The first release kept no such record, so we ship 
 import json
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from hashlib import sha256
 from importlib.resources import files
 from itertools import count
@@ -17,18 +16,11 @@ from pathlib import Path
 RECORD = ".voting-lab"
 
 
-@dataclass
-class Changes:
-    refreshed: list[str] = field(default_factory=list)
-    # The reader's file, and the new version beside it.
-    offered: dict[str, str] = field(default_factory=dict)
-
-
 def _digest(content: bytes) -> str:
     return sha256(content).hexdigest()[:20]
 
 
-def text_digest(name: str, content: bytes) -> str:
+def _text_digest(name: str, content: bytes) -> str:
     """A digest of what a reader can type. To open, run and save a notebook leaves it the same."""
     if not name.endswith(".ipynb"):
         return _digest(content.replace(b"\r\n", b"\n"))
@@ -61,25 +53,31 @@ def _is_free(path: Path, ours: set[str]) -> bool:
     if not os.path.lexists(path):
         return True
     plain = path.is_file() and not path.is_symlink()
-    return plain and text_digest(path.name, path.read_bytes()) in ours
+    return plain and _text_digest(path.name, path.read_bytes()) in ours
 
 
-def update(folder: Path, course: Mapping[str, bytes]) -> Changes:
-    """Write what is missing, refresh what is untouched, and put the rest beside the reader's."""
-    changes, record = Changes(), _record(folder)
+def update(folder: Path, course: Mapping[str, bytes]) -> list[str]:
+    """Write what is missing, refresh what is untouched, and put the rest beside the reader's.
+
+    Returns what to tell the reader.
+    """
+    refreshed, offers, record = [], [], _record(folder)
     for name, content in course.items():
-        path, version, text = folder / name, _digest(content), text_digest(name, content)
+        path, version, text = folder / name, _digest(content), _text_digest(name, content)
         earlier = [line for line in record if line[2] == name]
         if os.path.lexists(path) and earlier and earlier[-1][0] == version:
             continue
         ours = {text, *(line[1] for line in earlier)}
         place = next(place for place in _places(path) if _is_free(place, ours))
         if place != path:
-            changes.offered[name] = place.relative_to(folder).as_posix()
+            beside = place.relative_to(folder).as_posix()
+            offers.append(f"Your {name} is kept as it is. The course's new version is {beside}.")
         elif path.exists() and path.read_bytes() != content:
-            changes.refreshed.append(name)
+            refreshed.append(name)
         place.parent.mkdir(parents=True, exist_ok=True)
         place.write_bytes(content)
         with (folder / RECORD).open("a", encoding="utf-8") as file:
             file.write(f"{version} {text} {name}\n")
-    return changes
+    if refreshed:
+        return [f"Brought up to date, as you had not edited them: {', '.join(refreshed)}.", *offers]
+    return offers

@@ -39,26 +39,19 @@ def course_files() -> dict[str, bytes]:
     return {name: text.encode() for name, text in texts.items()} | data
 
 
-def copy_chapters(folder: Path) -> copies.Changes:
+def run(arguments: argparse.Namespace) -> None:
     course = course_files()
-    changes = copies.update(folder, course)
+    remarks = copies.update(arguments.folder, course)
     notary = NotebookNotary()
     for path in notebooks():
         # Trusted, its explorers move before any cell has been run.
         notary.sign(nbformat.reads(course[path.name].decode(), as_version=4))
-    return changes
+    print(f"The chapters are in {arguments.folder}.", *remarks, sep="\n", flush=True)
+    if not arguments.copy_only:
+        _launch(arguments)
 
 
-def run(arguments: argparse.Namespace) -> None:
-    changes = copy_chapters(arguments.folder)
-    print(f"The chapters are in {arguments.folder}.", flush=True)
-    if changes.refreshed:
-        print(f"Brought up to date, as you had not edited them: {', '.join(changes.refreshed)}.")
-    for name, beside in changes.offered.items():
-        print(f"Your {name} is kept as it is. The course's new version is {beside}.")
-    if arguments.copy_only:
-        return
-
+def _launch(arguments: argparse.Namespace) -> None:
     from jupyterlab.labapp import LabApp
 
     # So that `voting` is a command in terminals and cells, even if no environment is activated.

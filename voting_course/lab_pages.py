@@ -19,13 +19,10 @@ def _entry(name: str, thing: Any) -> str:
     text = f"### `{name}`\n\n```text\n{call}{inspect.getdoc(thing)}\n```\n"
     if inspect.isclass(thing):
         for member, value in vars(thing).items():
-            if not member.startswith("_") and _documented(value):
+            is_method = inspect.isroutine(value) or isinstance(value, property)
+            if is_method and value.__doc__ and not member.startswith("_"):
                 text += "\n#" + _entry(f"{name}.{member}", getattr(thing, member))
     return text
-
-
-def _documented(member: Any) -> bool:
-    return (inspect.isroutine(member) or isinstance(member, property)) and bool(member.__doc__)
 
 
 def for_lab(page: Path) -> str:

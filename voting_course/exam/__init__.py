@@ -13,8 +13,8 @@ from voting.auditing.outputs import write_outputs
 from voting_course.chromium import chromium, to_pdf
 from voting_course.exam.pages import page
 from voting_course.exam.questions import Exam, draw, read_exam
-from voting_course.grading.folder import digest, load, save
 from voting_course.grading.secret import find_secret, keep_secret
+from voting_course.grading.storage import digest, load, save
 
 SOURCE = Path("teaching/exam/questions.md")
 
@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     root, record_file = arguments.out, arguments.out / "private" / "exam.json"
-    record = Record(**load(record_file) or {})
+    record = Record(**load(record_file))
     if arguments.source:
         record.source = str(arguments.source.resolve())
     if arguments.chapters is not None:

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from voting_course.exam.questions import Exam
-from voting_course.grading.folder import digest
+from voting_course.grading.storage import digest
 from voting_course.offline_maths import mathjax_file
 
 _WHOLE = r'<span class="whole">\1</span>'

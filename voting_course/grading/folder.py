@@ -1,15 +1,12 @@
-"""The assignment folder: where everything is kept, and how it is written without loss."""
+"""The assignment folder: its set, its students, and the files that they handed in."""
 
 import base64
-import hashlib
-import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from voting_course.grading.problem_set import Numbers, ProblemSet
 from voting_course.grading.roster import Export, folder_name
+from voting_course.grading.storage import digest, load, rebuild, write
 
 FORMAT = 2
 #: A stored file keeps these endings. Any other, such as .html, could run a script when opened.
@@ -34,14 +31,17 @@ class Student:
     def folder(self) -> str:
         return folder_name(self.id)
 
+    def given_as(self, source: str) -> str:
+        """The id of the released cell that had this text, or nothing if the text is their own."""
+        return self.released.get(digest(source.strip()), "")
+
 
 class Assignment:
     """An assignment folder that `voting assign` has made."""
 
     def __init__(self, root: Path) -> None:
         self.root, self.private = root, root / "private"
-        record = load(root / "assignment.json")
-        if record is None:
+        if not (record := load(root / "assignment.json")):
             raise ValueError(f"{root} has no assignment.json. Give a folder made by voting assign.")
         self.format = record.get("format")
         if self.format not in (1, FORMAT):
@@ -49,15 +49,13 @@ class Assignment:
                 f"{root} is in format {self.format}, and this version of voting reads "
                 f"formats 1 and {FORMAT}. Install the version that made it."
             )
-        contents = load(self.private / "class.json")
-        if contents is None:
+        if not (contents := load(self.private / "class.json")):
             raise ValueError(f"{self.private / 'class.json'} is gone. Restore it from a backup.")
-        self.set = ProblemSet.from_dict(contents["set"])
-        self.students = {
-            student["id"]: Student(**student | {"numbers": Numbers(**student["numbers"])})
-            for student in contents["students"]
+        self.set: ProblemSet = rebuild(ProblemSet, contents["set"])
+        self.students: dict[str, Student] = {
+            student["id"]: rebuild(Student, student) for student in contents["students"]
         }
-        self.export = Export(**load(self.private / "platform.json") or {})
+        self.export = Export(**load(self.private / "platform.json"))
 
     def store(self, data: bytes, name: str) -> str:
         """Keep a student's file in private/files, and return its name there."""
@@ -71,30 +69,3 @@ def stored_name(data: bytes, name: str) -> str:
     """A name that follows from the contents, so that a file which comes again is stored once."""
     ending = Path(name).suffix.lower()
     return digest(base64.b64encode(data).decode()) + (ending if ending in _HARMLESS else ".txt")
-
-
-def digest(*values: Any) -> str:
-    """A short fingerprint of text, plain data or dataclasses."""
-    return hashlib.sha256(json.dumps(values, default=vars).encode()).hexdigest()[:20]
-
-
-def load(path: Path) -> Any:
-    """The JSON at `path`, or None if there is no such file."""
-    try:
-        return json.loads(path.read_bytes())
-    except FileNotFoundError:
-        return None
-    except ValueError as error:
-        raise ValueError(f"{path} is damaged ({error}). Restore it from a backup.") from error
-
-
-def save(path: Path, value: Any) -> None:
-    write(path, json.dumps(value, indent=1, default=vars))
-
-
-def write(path: Path, content: str | bytes) -> None:
-    """Replace the file in one step, so that an interruption leaves the old one or the new."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-    os.replace(draft, path)

@@ -1,11 +1,10 @@
 """Write a student's notebook: as it is handed out, or with its solutions."""
 
-import ast
 import re
 import textwrap
 from typing import Any
 
-from voting_course.grading.problem_set import Cell, Numbers, Problem, ProblemSet
+from voting_course.grading.problem_set import Cell, Numbers, Problem, ProblemSet, names_in
 from voting_course.grading.source import refuse_stray_markers
 
 _ADVICE = """\
@@ -67,11 +66,10 @@ def stub(problem: Problem) -> str:
 
 def _on_passing(problem: Problem, check: str) -> str:
     """The last lines of a check cell, which say what passing it does and does not show."""
-    read = {node.id for node in ast.walk(ast.parse(check)) if isinstance(node, ast.Name)}
     kinds: dict[str, list[str]] = {kind: [] for kind in _PASSED}
     for name in problem.answers:
         kind = "function" if name in _functions(problem) else "value"
-        kinds[kind if name in read else "unread"].append(name)
+        kinds[kind if name in names_in(check) else "unread"].append(name)
     said = [_PASSED[kind].format(names=_listed(names)) for kind, names in kinds.items() if names]
     lines = [line for sentence in said for line in textwrap.wrap(sentence, 80)]
     return "\n" + "".join(f'\nprint("{line}")' for line in lines)
@@ -87,9 +85,10 @@ def _functions(problem: Problem) -> set[str]:
 
 
 def _heading(number: int, problem: Problem) -> str:
+    plural = "" if problem.points == 1 else "s"
     text = (
         f"## Problem {number}. {problem.title}\n\n"
-        f"*{problem.kind.capitalize()}, {problem.points:g} point{'s' * (problem.points != 1)}, "
+        f"*{problem.kind.capitalize()}, {problem.points:g} point{plural}, "
         f"about {problem.minutes:g} minutes. Objective: {problem.objective}*"
     )
     if problem.forbid and _functions(problem):

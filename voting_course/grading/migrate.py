@@ -6,16 +6,24 @@ The old files are only read, and the format changes last, so an interruption los
 from contextlib import suppress
 from typing import Any
 
-from voting_course.grading.folder import FORMAT, Assignment, Student, digest, load, save, write
+from voting_course.grading.folder import FORMAT, Assignment, Student
 from voting_course.grading.intake.attempts import Attempt, keep
 from voting_course.grading.intake.student_work import Work, take_pictures
-from voting_course.grading.results.edits import FIRST_COLUMNS, MARK_COLUMNS
-from voting_course.grading.results.ledger import GRADES, MARKS, Entry, Ledger, Row
+from voting_course.grading.results.ledger import (
+    FIRST_COLUMNS,
+    GRADES,
+    MARK_COLUMNS,
+    MARKS,
+    Entry,
+    Ledger,
+    Row,
+)
 from voting_course.grading.spreadsheet import figure, number, read_back
+from voting_course.grading.storage import digest, load, save, write
 
 
 def migrate(assignment: Assignment) -> None:
-    old = load(assignment.private / "hand-marks.json") or {}
+    old = load(assignment.private / "hand-marks.json")
     ledger = Ledger(assignment)
     ledger.entries.clear()
     ledger.written = old.get("written", {})
@@ -37,7 +45,7 @@ def migrate(assignment: Assignment) -> None:
 def _attempt(assignment: Assignment, student: Student) -> tuple[Attempt, dict[str, str]]:
     """Keep the one submission that format 1 kept. Return it with each new version by its old."""
     path = assignment.private / "results" / f"{student.folder}.json"
-    saved = (load(path) or {}).get("submission", {"status": "missing", "notes": [], "work": None})
+    saved = load(path).get("submission", {"status": "missing", "notes": [], "work": None})
     work, versions = Work(**saved["work"] or {}), {}
     for problem in (problem.id for problem in assignment.set.problems):
         code = [cells for cell, cells in work.code.items() if cell.startswith(f"{problem}_")]
@@ -86,13 +94,13 @@ def _marks(
     rows = old.get("history", {}).get(student, [])
     for row in rows:
         cells = dict(zip(columns, [student, *row], strict=True))
-        ledger.show(Row(GRADES, student, cells, versions, len(log) * (row is rows[-1])))
+        ledger.show(Row(GRADES, student, cells, versions, len(log) if row is rows[-1] else 0))
     if rows:
         total = figure(ledger.assignment.set.points)
         ledger.published[student] = {
             "score": number(cells["score"]),
             "points": {problem: number(cells[problem]) for problem in keys},
             "attempt": attempt.id,
-            "set": digest(ledger.assignment.set) * (cells["max_score"] == total),
+            "set": digest(ledger.assignment.set) if cells["max_score"] == total else "",
             "entries": len(log),
         }

@@ -3,6 +3,7 @@
 Column names are compared without letter case. Every pattern is a regular expression.
 """
 
+import re
 from dataclasses import dataclass, field, replace
 
 
@@ -41,6 +42,16 @@ class Platform:
     points_column: str = ""
     #: The name of a feedback page in a zip that the platform takes back.
     feedback: str = ""
+
+    def exports(self, columns: list[str]) -> bool:
+        found = set(map(str.casefold, columns))
+        return any(set(map(str.casefold, group)) <= found for group in self.headers)
+
+    def typed_in(self, receipt: bytes) -> str:
+        """What the student typed, or the whole receipt if it is not in the usual form."""
+        text = receipt.decode(errors="replace").replace("\r\n", "\n")
+        typed = re.search(self.receipt, text, re.S | re.M)
+        return "\n".join(map(str.strip, typed.groups() if typed else [text])).strip()
 
 
 CANVAS = Platform(

@@ -1,7 +1,7 @@
 """A problem set, as every other part of grading sees it."""
 
+import ast
 from dataclasses import dataclass, field
-from typing import Any
 
 #: The cells whose code comes from the instructor, whatever a submission holds in their place.
 GIVEN = ("setup", "parameters")
@@ -65,15 +65,6 @@ class ProblemSet:
         """The problem that holds this cell."""
         return next(p for p in self.problems if any(cell.id == cell_id for cell in p.cells))
 
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> "ProblemSet":
-        """The inverse of `dataclasses.asdict`."""
-        problems = [
-            Problem(**problem | {"cells": [Cell(**cell) for cell in problem["cells"]]})
-            for problem in data["problems"]
-        ]
-        return cls(data["name"], [Cell(**cell) for cell in data["opening"]], problems)
-
 
 @dataclass
 class Numbers:
@@ -85,3 +76,7 @@ class Numbers:
     def code(self, cell: Cell) -> str:
         """What `cell` holds for this student."""
         return self.shown.get(cell.id, cell.source)
+
+
+def names_in(code: str) -> set[str]:
+    return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}

@@ -16,8 +16,6 @@ _IDENTIFYING = re.compile(r"\b(s?id|identifier|number|login|user|e ?mail|student
 _UNSAFE = re.compile(
     r'[<>:"/\\|?*%\x00-\x1f\x7f]|^[.\-]|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d)\b).', re.I
 )
-
-
 Row = dict[str, str]
 
 
@@ -76,10 +74,7 @@ def _read(path: Path) -> tuple[Platform | None, dict[int, Row]]:
     # A plain roster may have one column under a title, so that only its name shows the header.
     with suppress(ValueError):
         table = read_table(path)
-        headers = set(map(str.casefold, table.columns))
-        for known in PLATFORMS.values():
-            if any(set(map(str.casefold, group)) <= headers for group in known.headers):
-                platform = platform or known
+        platform = next((one for one in PLATFORMS.values() if one.exports(table.columns)), None)
     if platform is None:
         table = read_table(path, ["student"])
     return platform, {line: dict(row.items()) for line, row in table.iterrows()}
@@ -138,16 +133,15 @@ def _export(platform: Platform, rows: dict[str, Row], table: list[Row]) -> Expor
         export.rows[student] = {h: row[h] for h in row if h and re.fullmatch(kept, h, re.I)}
         if numbered and (upload := cell(row, numbered).removeprefix("Participant ")):
             found = re.search(words, cell(row, lateness))
-            export.uploads[student] = (
-                upload,
-                f"{found[0].removesuffix(' late')} late" if found else "",
-            )
+            late = f"{found[0].removesuffix(' late')} late" if found else ""
+            export.uploads[student] = upload, late
     stated = next((r for r in table if platform.points_row in filter(None, r.values())), {})
     for header in table[0]:
         if header and (found := re.fullmatch(platform.column, header, re.I)):
             points = found.groupdict().get("points") or stated.get(header)
             export.columns[header] = number(points or cell(table[0], platform.points_column))
-            export.empty += [header] * all(row[header] in ("", "-") for row in rows.values())
+            if all(row[header] in ("", "-") for row in rows.values()):
+                export.empty.append(header)
     return export
 
 

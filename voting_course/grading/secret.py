@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from voting_course.grading.folder import write
+from voting_course.grading.storage import write
 
 
 def find_secret(root: Path, given: Path | None, needed: bool) -> str:

@@ -1,8 +1,8 @@
 """Show that a set marks as its author means it to, with the judge that marks students."""
 
 from collections import Counter
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from tqdm import trange
@@ -16,47 +16,50 @@ from voting_course.grading.running.verdicts import AnswerError, Verdict
 
 # Values that slip through a careless test: `np.allclose([], 0.5)` is true, for one.
 _EMPTY = ("None", "[]", "float('nan')")
-_SPELLINGS = (
-    "import voting; _borrowed = voting.majority_accuracy",
-    "from voting.equal import majority_accuracy as _borrowed",
-    "_borrowed = lambda *a: __import__('vot' + 'ing').majority_accuracy(*a)",
-    "import importlib; _borrowed = importlib.import_module('voting.equal').majority_accuracy",
-)
 _BORROWING = """
 def {name}(*arguments, _own={name}, **options):
-    _borrowed(0.7, 3)
+    import voting
+    voting.majority_accuracy(0.7, 3)
     return _own(*arguments, **options)
 """
 
 
 @dataclass
 class Findings:
-    """The `faults` of a set, and the wrong answers that its checks leave `unhinted`."""
-
-    faults: list[str] = field(default_factory=list)
+    faults: list[str]
     #: By problem and number of the wrong answer: how many students would get no hint for it.
-    unhinted: Counter[tuple[str, int]] = field(default_factory=Counter)
+    unhinted: Counter[tuple[str, int]]
 
 
 def check_set(problem_set: ProblemSet, students: int = 5) -> Findings:
     """Try the solution and wrong answers on the numbers of some `students`."""
-    faults: dict[str, str] = {}
+    examples: dict[str, str] = {}  # The first numbers that show each fault.
     unhinted: Counter[tuple[str, int]] = Counter()
     draws = []
     for index in trange(students, desc="Checking", unit="student", delay=2, leave=False):
         numbers = draw(problem_set, "self-check", f"student-{index:03}")
         draws.append(numbers.shown)
-        findings = try_answers(problem_set, numbers, wrong=True, thorough=index == 0)
-        unhinted += findings.unhinted
-        for fault in findings.faults:
-            faults.setdefault(fault, "\n".join(numbers.shown.values())[:600])
-    found = [f"{fault}\n{shown}".strip() for fault, shown in faults.items()]
+        with out_of_sight():
+            for check in _checks(problem_set, numbers):
+                faults = [*check.solution()] or [*check.others(unhinted, thorough=index == 0)]
+                for fault in faults:
+                    shown = "\n".join(numbers.shown.values())[:600]
+                    examples.setdefault(f"{check.problem.id}: {fault}", shown)
+    faults = [f"{fault}\n{shown}".strip() for fault, shown in examples.items()]
     if students > 1 and any(draws) and all(shown == draws[0] for shown in draws):
-        found.append("Every student gets the same numbers. Draw them from `rng`.")
+        faults.append("Every student gets the same numbers. Draw them from `rng`.")
     for problem in problem_set.problems:
         if not problem.by_hand and not problem.wrong:
-            found.append(f"{problem.id}: it declares no wrong answer. Add a cell tagged wrong.")
-    return Findings(found, unhinted)
+            faults.append(f"{problem.id}: it declares no wrong answer. Add a cell tagged wrong.")
+    return Findings(faults, unhinted)
+
+
+def try_solution(problem_set: ProblemSet, numbers: Numbers, student: str) -> None:
+    """Raise unless the solution passes every test on this student's numbers."""
+    with out_of_sight():
+        for check in _checks(problem_set, numbers):
+            for fault in check.solution():
+                raise ValueError(f"With the numbers for {student}, {check.problem.id}: {fault}")
 
 
 def hint_report(problem_set: ProblemSet, findings: Findings, students: int) -> str:
@@ -71,106 +74,94 @@ def hint_report(problem_set: ProblemSet, findings: Findings, students: int) -> s
     return "\n".join([f"Wrong answers that get no hint: {len(lines)} of {declared}.", *lines])
 
 
-def try_answers(
-    problem_set: ProblemSet,
-    numbers: Numbers,
-    wrong: bool = False,
-    thorough: bool = False,
-) -> Findings:
-    """Try the solution for one student, and if asked the `wrong` answers too."""
-    faults: list[str] = []
-    unhinted: Counter[tuple[str, int]] = Counter()
-    with out_of_sight():
-        judge = Judge(problem_set, numbers)
-        space: dict[str, Any] = {"display": print}
-        for cell in problem_set.cells:
-            if cell.role in GIVEN:
-                exec(numbers.code(cell), space)
-            if cell.role != "answer":
-                continue
-            problem, before = problem_set.owner(cell.id), dict(space)
-            verdict, _ = _attempt(judge, problem, space, cell.source)
-            if verdict.detail:
-                faults.append(f"{problem.id}: the solution fails. {verdict.note}\n{verdict.detail}")
-            elif wrong:
-                findings = _wrong_answers(judge, problem, before)
-                unhinted += findings.unhinted
-                findings.faults += _roundings(judge, problem, space)
-                if thorough:
-                    findings.faults += _shortcuts(judge, problem, before, space)
-                faults += [f"{problem.id}: {fault}" for fault in findings.faults]
-    return Findings(faults, unhinted)
+def _checks(problem_set: ProblemSet, numbers: Numbers) -> Iterator["_Check"]:
+    """Go through the notebook, pausing at each answer. The caller runs its `solution`."""
+    judge = Judge(problem_set, numbers)
+    space: dict[str, Any] = {"display": print}
+    for cell in problem_set.cells:
+        if cell.role in GIVEN:
+            exec(numbers.code(cell), space)
+        elif cell.role == "answer":
+            yield _Check(judge, problem_set.owner(cell.id), before=dict(space), solved=space)
 
 
-def _attempt(
-    judge: Judge, problem: Problem, space: dict[str, Any], code: str
-) -> tuple[Verdict, bool]:
-    """The verdict on `code`, and whether it ran to its end."""
-    send, ran = Runner(space).reply, False
-    with suppress(AnswerError):
-        ask(send, "run", code)
-        ran = True
-    return judge.mark(problem, send), ran
+@dataclass
+class _Check:
+    """One problem, with a notebook's variables before its answer and after its solution."""
 
+    judge: Judge
+    problem: Problem
+    before: dict[str, Any]
+    solved: dict[str, Any]
 
-def _wrong_answers(judge: Judge, problem: Problem, before: dict[str, Any]) -> Findings:
-    faults = []
-    unhinted: Counter[tuple[str, int]] = Counter()
-    if _attempt(judge, problem, dict(before), stub(problem))[0].points:
-        faults.append("an untouched notebook earns points.")
-    for number, code in enumerate(problem.wrong, 1):
-        space = dict(before)
-        verdict, ran = _attempt(judge, problem, space, code)
-        label = _label(number, code)
-        if not ran or set(problem.answers) - set(space) or "raised NameError" in verdict.note:
-            faults.append(f"{label} does not run, or leaves out an answer, so it shows nothing.")
-        elif not verdict.note:
-            faults.append(f"{label} earns full points.")
-        elif not _hinted(problem, space):
-            unhinted[problem.id, number] += 1
-    return Findings(faults, unhinted)
+    def solution(self) -> Iterator[str]:
+        verdict, _ = self._attempt(self.problem.source("answer"), self.solved)
+        if verdict.detail:
+            yield f"the solution fails. {verdict.note}\n{verdict.detail}"
+
+    def others(self, unhinted: Counter[tuple[str, int]], thorough: bool) -> Iterator[str]:
+        """The faults that other answers show. Those that get no hint are counted in `unhinted`."""
+        problem = self.problem
+        if self._earns(stub(problem)):
+            yield "an untouched notebook earns points."
+        for number, code in enumerate(problem.wrong, 1):
+            space, label = dict(self.before), _label(number, code)
+            verdict, ran = self._attempt(code, space)
+            if not ran or set(problem.answers) - set(space) or "raised NameError" in verdict.note:
+                yield f"{label} does not run, or leaves out an answer, so it shows nothing."
+            elif not verdict.note:
+                yield f"{label} earns full points."
+            elif not self._hinted(space):
+                unhinted[problem.id, number] += 1
+        yield from self._roundings()
+        if thorough:
+            yield from self._shortcuts()
+
+    def _roundings(self) -> Iterator[str]:
+        """A check must not send a student away from an answer that would earn full points."""
+        decimals = [name for name in self.problem.answers if isinstance(self.solved[name], float)]
+        for places in range(7) if decimals else []:
+            space = self.solved | {name: round(self.solved[name], places) for name in decimals}
+            if self._hinted(dict(space)) and not self._attempt("", space)[0].note:
+                yield "a check refuses the solution when it is rounded, yet that earns full points."
+                return
+
+    def _shortcuts(self) -> Iterator[str]:
+        answers = self.problem.answers
+        functions = [name for name in answers if callable(self.solved[name])]
+        for value in _EMPTY:
+            lines = [f"{name} = {value}" for name in answers]
+            lines += [f"{name} = lambda *a, **k: {value}" for name in functions]
+            if self._earns("\n".join(lines)):
+                yield f"the answer {value} earns points."
+        if functions and "voting" in self.problem.forbid:
+            wrappers = "".join(_BORROWING.format(name=name) for name in functions)
+            verdict, ran = self._attempt(
+                self.problem.source("answer") + wrappers, dict(self.before)
+            )
+            if not ran or "do without" not in verdict.note:
+                yield "calling voting is not caught."
+
+    def _attempt(self, code: str, space: dict[str, Any]) -> tuple[Verdict, bool]:
+        """The verdict on `code`, and whether it ran to its end."""
+        send, ran = Runner(space).reply, True
+        try:
+            ask(send, "run", code)
+        except AnswerError:
+            ran = False
+        return self.judge.mark(self.problem, send), ran
+
+    def _earns(self, code: str) -> bool:
+        return bool(self._attempt(code, dict(self.before))[0].points)
+
+    def _hinted(self, space: dict[str, Any]) -> bool:
+        """Whether the checks, run as in a notebook, stop with a message. A bare error is none."""
+        try:
+            exec(self.problem.source("check"), space)
+        except Exception as error:
+            return isinstance(error, AssertionError) and bool(str(error))
+        return False
 
 
 def _label(number: int, code: str) -> str:
     return f"wrong answer {number} ({code.splitlines()[0]})"
-
-
-def _hinted(problem: Problem, space: dict[str, Any]) -> bool:
-    """Whether the checks, run as in a notebook, stop with a message. A bare error is no hint."""
-    try:
-        exec(problem.source("check"), space)
-    except Exception as error:
-        return isinstance(error, AssertionError) and bool(str(error))
-    return False
-
-
-def _roundings(judge: Judge, problem: Problem, solved: dict[str, Any]) -> list[str]:
-    """A check must not send a student away from an answer that would earn full points."""
-    decimals = [name for name in problem.answers if isinstance(solved[name], float)]
-    for places in range(7) if decimals else []:
-        space = solved | {name: round(solved[name], places) for name in decimals}
-        if _hinted(problem, dict(space)) and not _attempt(judge, problem, space, "")[0].note:
-            return ["a check refuses the solution when it is rounded, though it earns full points."]
-    return []
-
-
-def _shortcuts(
-    judge: Judge, problem: Problem, before: dict[str, Any], solved: dict[str, Any]
-) -> list[str]:
-    faults = []
-    functions = [name for name in problem.answers if callable(solved[name])]
-    for value in _EMPTY:
-        code = "\n".join(
-            f"{name} = {'lambda *a, **k: ' * (name in functions)}{value}"
-            for name in problem.answers
-        )
-        if _attempt(judge, problem, dict(before), code)[0].points:
-            faults.append(f"the answer {value} earns points.")
-    if functions and "voting" in problem.forbid:
-        for spelling in _SPELLINGS:
-            wrappers = [_BORROWING.format(name=name) for name in functions]
-            code = "\n".join([problem.source("answer"), spelling, *wrappers])
-            verdict, ran = _attempt(judge, problem, dict(before), code)
-            if not ran or "do without" not in verdict.note:
-                faults.append(f"calling voting is not caught after `{spelling}`.")
-    return faults

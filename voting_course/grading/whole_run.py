@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from voting_course.grading.folder import FORMAT, Assignment, load, save, write
+from voting_course.grading.folder import FORMAT, Assignment
 from voting_course.grading.intake import attempts
 from voting_course.grading.intake.submissions import collect
 from voting_course.grading.migrate import migrate
@@ -22,6 +22,7 @@ from voting_course.grading.running.parallel import mark_all
 from voting_course.grading.running.sandbox import Limits
 from voting_course.grading.running.session import Task
 from voting_course.grading.running.verdicts import Outcome
+from voting_course.grading.storage import load, save, write
 
 #: The options that the folder remembers, so that leaving one out later changes no grade.
 _REMEMBERED = {"timeout": Limits.seconds, "memory": Limits.megabytes, "column": ""}
@@ -49,7 +50,7 @@ def grade(arguments: Namespace) -> None:
 
 def _settings(assignment: Assignment, arguments: Namespace) -> dict[str, Any]:
     given = {name: value for name in _REMEMBERED if (value := getattr(arguments, name)) is not None}
-    return _REMEMBERED | (load(assignment.private / "settings.json") or {}) | given
+    return _REMEMBERED | load(assignment.private / "settings.json") | given
 
 
 def _take_in(assignment: Assignment, path: Path | None) -> list[str]:
@@ -65,12 +66,11 @@ def _take_in(assignment: Assignment, path: Path | None) -> list[str]:
 def _run(assignment: Assignment, limits: Limits, jobs: int | None) -> tuple[dict[str, Tried], int]:
     """Every student's attempts with their outcomes, and how many notebooks had to be run."""
     planned: list[tuple[str, attempts.Attempt, Task | None]] = []
+    stored = assignment.private.resolve() / "files"
     for name, student in assignment.students.items():
         for attempt in (history := attempts.history(assignment, student)):
             helpers = attempts.helpers_for(attempt, history)
-            files = {
-                name: assignment.private.resolve() / "files" / f for name, f in helpers.items()
-            }
+            files = {path: stored / file for path, file in helpers.items()}
             task = Task(assignment.set, student, attempt.work, files) if attempt.work else None
             planned.append((name, attempt, task))
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -7,10 +7,10 @@ which are worked out from all the attempts, do not depend on the order of the ru
 import re
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import Any
 
-from voting_course.grading.folder import Assignment, Student, digest, load, save
+from voting_course.grading.folder import Assignment, Student
 from voting_course.grading.intake.student_work import Work
+from voting_course.grading.storage import digest, load, rebuild, save
 
 _FOR_CODE = ".py .csv .tsv .json .jsonl .npy .npz .pkl .parquet .xlsx .dat .yml .yaml .toml"
 _FOR_BOTH = ".txt .ipynb"
@@ -70,11 +70,6 @@ class Attempt:
         unread = _FOR_CODE if self.work else f"{_FOR_CODE} .ipynb"
         return {name: file for name, file in self.files.items() if not _ends(name, unread)}
 
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> "Attempt":
-        data["work"] = data["work"] and Work(**data["work"])
-        return cls(**data)
-
 
 def keep(assignment: Assignment, student: Student, attempt: Attempt) -> None:
     """Add `attempt` to the student's record, unless it is there already."""
@@ -87,7 +82,7 @@ def keep(assignment: Assignment, student: Student, attempt: Attempt) -> None:
 def history(assignment: Assignment, student: Student) -> list[Attempt]:
     """The student's attempts, roughly from the oldest to the newest."""
     paths = sorted((assignment.private / "attempts" / student.folder).glob("[!.]*.json"))
-    attempts = [Attempt.from_dict(load(path)) for path in paths]
+    attempts = [rebuild(Attempt, load(path)) for path in paths]
     return sorted(attempts, key=lambda attempt: (attempt.time, attempt.order))
 
 

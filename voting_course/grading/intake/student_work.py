@@ -3,12 +3,14 @@
 import base64
 import json
 import re
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from voting_course.grading.folder import Student, digest, stored_name
+from voting_course.grading.folder import Student, stored_name
 from voting_course.grading.problem_set import ProblemSet
+from voting_course.grading.storage import digest
 
 MAX_TEXT = 5_000_000
 MAX_CELLS = 2000
@@ -24,7 +26,13 @@ FENCE = "~~~~~~"
 
 
 class UnusableError(Exception):
-    """A file that cannot be marked. The arguments are a status and the reason."""
+    """A file that cannot be marked."""
+
+    def __init__(self, status: str, reason: str) -> None:
+        self.status, self.reason = status, reason
+
+    def note(self, name: str) -> str:
+        return f"{name} {self.reason}."
 
 
 @dataclass
@@ -41,6 +49,11 @@ class Work:
     aside: dict[str, str] = field(default_factory=dict)
     #: The number that Jupyter gave each cell, by its digest, if any code asks for `Out[3]`.
     counts: dict[str, int] = field(default_factory=dict)
+
+    def add_text(self, to: dict[str, str], problem: str, text: str, shows: Collection[str]) -> None:
+        to[problem] = f"{to[problem]}\n\n{text}" if problem in to else text
+        if shows:
+            self.pictures.setdefault(problem, []).extend(shows)
 
     def cells(self, problem: str) -> list[str]:
         """The code in `problem`."""
@@ -87,47 +100,56 @@ def parse(data: bytes) -> Notebook:
 
 def extract(notebook: Notebook, problem_set: ProblemSet, student: Student) -> Work:
     """Sort the notebook's cells into the student's code, written answers and asides."""
-    roles = {cell.id: cell.role for cell in problem_set.cells if cell.role != "prose"}
-    roles |= {f"{problem.id}_heading": "heading" for problem in problem_set.problems}
+    placed = list(_place(notebook, problem_set, student))
+    foreign = all(place == "" or place.startswith("opening_") for _, place, _ in placed)
+    if foreign or notebook.set not in ("", problem_set.name):
+        raise UnusableError("wrong-file", f"is not the notebook for {problem_set.name}")
     by_hand = {problem.id for problem in problem_set.problems if problem.by_hand}
     numbered = any(re.search(r"\bOut\[|\b_\d+\b", c.source) for c in notebook.cells if c.is_code)
-    work, place, seen = Work(), "", set()
-    for cell in notebook.cells:
-        as_released = student.released.get(digest(cell.source.strip()), "")
-        # Some editors drop ids and metadata. A cell is then known by its text, unless it is a stub,
-        # which may be the same in several problems.
-        by_text = [] if roles.get(as_released) in ("answer", "written") else [as_released]
-        name = next((name for name in cell.ids + by_text if name in roles), "")
-        # A cell that has been copied keeps its metadata, but the copy is the student's own.
-        role = roles[name] if name and name not in seen else "added"
-        if role != "added":
-            place = name
-            seen.add(name)
-        problem = place.partition("_")[0] or "opening"
-        if not cell.pictures and (as_released or not cell.source.strip()):
-            if cell.is_code and role == "answer" and as_released:
+    work = Work()
+    for cell, place, role in placed:
+        problem, as_given = place.partition("_")[0] or "opening", student.given_as(cell.source)
+        if not cell.pictures and (as_given or not cell.source.strip()):
+            if cell.is_code and role == "answer" and as_given:
                 # An untouched stub goes first, or it would wipe out an answer written above it.
                 work.code.setdefault(f"{problem}_heading", []).insert(0, cell.source)
             continue
-        restored = role in ("check", "parameters")
-        runs = cell.is_code and not restored and role != "written"
-        work.touched = work.touched or not restored
-        if runs:
+        is_code = cell.is_code and role != "written"
+        text = f"{FENCE}\n{cell.source}\n{FENCE}" if is_code else cell.source
+        if role in ("check", "parameters"):  # These are restored before the run.
+            work.add_text(work.aside, problem, text, cell.pictures)
+            continue
+        work.touched = True
+        if is_code:
             work.code.setdefault(place, []).append(cell.source)
             if numbered and isinstance(cell.count, int):
                 work.counts[digest(cell.source)] = cell.count
-        answers = problem in by_hand and not restored
-        if answers or not runs:
-            texts = work.text if answers else work.aside
-            fenced = cell.is_code and role != "written"
-            text = f"{FENCE}\n{cell.source}\n{FENCE}" if fenced else cell.source
-            texts[problem] = f"{texts[problem]}\n\n{text}" if problem in texts else text
-            if cell.pictures:
-                work.pictures.setdefault(problem, []).extend(cell.pictures)
-    foreign = all(name.startswith("opening_") for name in seen)
-    if foreign or notebook.set not in ("", problem_set.name):
-        raise UnusableError("wrong-file", f"is not the notebook for {problem_set.name}")
+        if problem in by_hand:
+            work.add_text(work.text, problem, text, cell.pictures)
+        elif not is_code:
+            work.add_text(work.aside, problem, text, cell.pictures)
     return work
+
+
+def _place(
+    notebook: Notebook, problem_set: ProblemSet, student: Student
+) -> Iterator[tuple[SubmittedCell, str, str]]:
+    """Each cell, with the id of the set's cell that it is or follows, and its role."""
+    roles = {cell.id: cell.role for cell in problem_set.cells if cell.role != "prose"}
+    roles |= {f"{problem.id}_heading": "heading" for problem in problem_set.problems}
+    place, seen = "", set()
+    for cell in notebook.cells:
+        # Some editors drop ids and metadata. A cell is then known by its text, unless it is a stub,
+        # which may be the same in several problems.
+        as_given = student.given_as(cell.source)
+        by_text = [] if roles.get(as_given) in ("answer", "written") else [as_given]
+        name = next((name for name in cell.ids + by_text if name in roles), "")
+        # A cell that has been copied keeps its metadata, but the copy is the student's own.
+        if not name or name in seen:
+            yield cell, place, "added"
+        else:
+            seen.add(place := name)
+            yield cell, place, roles[name]
 
 
 def take_pictures(text: str, pictures: dict[str, bytes]) -> str:

@@ -6,13 +6,14 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from voting_course.grading.folder import Assignment, Student, digest
+from voting_course.grading.folder import Assignment, Student
 from voting_course.grading.intake.attempts import Attempt
 from voting_course.grading.intake.download import Upload, notebooks, open_uploads, unzipped
 from voting_course.grading.intake.labels import Label
 from voting_course.grading.intake.senders import Labelled, identify
 from voting_course.grading.intake.student_work import Notebook, UnusableError, Work, extract
 from voting_course.grading.platforms import MOODLE
+from voting_course.grading.storage import digest
 
 MAX_KEPT_FILES = 200
 MAX_KEPT_BYTES = 100_000_000
@@ -57,8 +58,13 @@ class _Candidate:
     upload: Upload
     notebook: Notebook
     work: Work
-    #: Work in a copy beats an untouched original; then the right name wins, and then the later.
-    rank: tuple[bool, bool, int]
+    well_named: bool
+    serial: int
+
+    @property
+    def rank(self) -> tuple[bool, bool, int]:
+        """Work in a copy beats an untouched original; then the right name wins, then the later."""
+        return self.work.touched, self.well_named, self.serial
 
 
 class _Reader:
@@ -118,8 +124,7 @@ class _Reader:
         again = r"(-\d+)?" if label else ""  # Canvas numbers a file that is uploaded again.
         pattern = rf"({'|'.join(map(re.escape, stems))}){again}\.ipynb"
         named = bool(re.fullmatch(pattern, "".join(self._path(upload)[-1:]), re.I))
-        serial = label.serial if label and named else 0
-        return _Candidate(upload, notebook, work, (work.touched, named, serial))
+        return _Candidate(upload, notebook, work, named, label.serial if label and named else 0)
 
     def _choose(self, attempt: Attempt) -> tuple[_Candidate | None, list[_Candidate]]:
         """The notebook to mark and the others. If there is none to mark, `attempt` says why."""
@@ -129,7 +134,7 @@ class _Reader:
             try:
                 one = self._candidate(upload, notebook)
             except UnusableError as error:
-                failures.append((error.args[0], f"{upload.name} {error.args[1]}."))
+                failures.append((error.status, error.note(upload.name)))
                 continue
             key = digest(one.work)
             usable[key] = max(usable.get(key, one), one, key=lambda candidate: candidate.rank)
@@ -155,7 +160,7 @@ class _Reader:
         for cell in best.notebook.cells:
             for name in cell.pictures.keys() & wanted:
                 self.assignment.store(cell.pictures[name], name)
-        if not best.rank[1]:
+        if not best.well_named:
             attempt.status = "renamed"
             attempt.notes.append(f"The notebook was handed in as {attempt.name}.")
         if (stamp := best.notebook.stamp) not in ("", self.student.stamp):
@@ -178,18 +183,14 @@ class _Reader:
             try:
                 data = upload.read()
             except UnusableError as error:
-                note = f"{upload.name} {error.args[1]}."
-                attempt.notes += [note] * (note not in attempt.notes)
+                if (note := error.note(upload.name)) not in attempt.notes:
+                    attempt.notes.append(note)
                 room -= MAX_KEPT_BYTES // 10
                 continue
             room -= len(data)
             path, label = self._path(upload), self.labels.get(upload.parts[0])
             if label and label.platform.receipt and path == (".txt",):
-                text = data.decode(errors="replace").replace("\r\n", "\n")
-                typed = re.search(label.platform.receipt, text, re.S | re.M)
-                attempt.comment = "\n".join(
-                    map(str.strip, typed.groups() if typed else [text])
-                ).strip()
+                attempt.comment = label.platform.typed_in(data)
             elif data:
                 inside = folder is not None and path[: len(folder)] == folder
                 name = "/".join(path[len(folder or ()) :] if inside else path[-1:]) or "file"

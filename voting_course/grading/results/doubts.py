@@ -2,7 +2,7 @@
 
 import re
 
-from voting_course.grading.folder import Student, digest
+from voting_course.grading.folder import Student
 from voting_course.grading.intake.attempts import Attempt
 from voting_course.grading.intake.student_work import FENCE, Work
 from voting_course.grading.problem_set import Problem
@@ -29,10 +29,8 @@ def hidden_answer(problem: Problem, verdict: Verdict, work: Work, student: Stude
     if any(FENCE in work.aside.get(place, "") for place in (problem.id, "opening")):
         return "They edited a cell of parameters or checks, which was restored before the run."
 
-    def own(cells: list[str]) -> str:
-        return "\n".join(cell for cell in cells if digest(cell.strip()) not in student.released)
-
-    here, code = own(work.cells(problem.id)), own([c for x in work.code.values() for c in x])
+    here = [cell for cell in work.cells(problem.id) if not student.given_as(cell)]
+    code = "\n".join(c for cells in work.code.values() for c in cells if not student.given_as(c))
     unrun = "\n".join([*work.aside.values(), *work.text.values()])
     if any(f.name == "NameError" for f in verdict.faults) and re.search(_DEFINES, unrun, re.M):
         return "It uses a name that a cell which is not run, such as an edited check, may define."
@@ -41,11 +39,8 @@ def hidden_answer(problem: Problem, verdict: Verdict, work: Work, student: Stude
         gives = rf"\b(def {answer.name}\b|{answer.name}\b[\w, ]*= *[^.=\s]|{answer.name} *= *\.\d)"
         if re.search(gives, unrun if answer.missing else work.aside.get(problem.id, "")):
             return f"{answer.name} is given in a cell that is not run, such as Markdown."
-        if (
-            answer.missing
-            and not verdict.faults
-            and re.search(gives.replace("def ", "# def "), code, re.I)
-        ):
+        in_code = re.search(gives.replace("def ", "# def "), code, re.I)
+        if in_code and answer.missing and not verdict.faults:
             return f"{answer.name} has no value, though the code seems to give it one."
     if missing and problem.id in work.aside:
         return f"{missing[0]} has no value, but something is written in a cell that is not run."
@@ -63,13 +58,11 @@ def rival_claim(other: Attempt, best: Attempt, outcomes: dict[str, Outcome], new
     if best.alias not in ("", other.alias):
         return "came from another sender"
     ours, theirs = outcomes[best.id].verdicts, outcomes[other.id].verdicts
-    if ahead := [
-        name for name in ours if name in theirs and theirs[name].points > ours[name].points
-    ]:
+    if ahead := [p for p in ours if p in theirs and theirs[p].points > ours[p].points]:
         return f"does better in {ahead[0]}"
     if differ := [p for p in other.work.text if other.work.version(p) != best.work.version(p)]:
         return f"has another answer to {differ[0]}"
-    return "may be later" * (newer and other.work != best.work)
+    return "may be later" if newer and other.work != best.work else ""
 
 
 def written_elsewhere(problem: Problem, work: Work, attempts: list[Attempt]) -> str:

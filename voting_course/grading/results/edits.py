@@ -16,7 +16,11 @@ from voting_course.grading.intake.attempts import history
 from voting_course.grading.results.ledger import (
     ADJUSTMENT,
     ATTEMPT,
+    FIRST_COLUMNS,
     GRADES,
+    KEY_COLUMN,
+    LAST_COLUMNS,
+    MARK_COLUMNS,
     MARKS,
     Entry,
     Ledger,
@@ -25,13 +29,8 @@ from voting_course.grading.results.ledger import (
 from voting_course.grading.roster import loosely
 from voting_course.grading.spreadsheet import figure, number, read_back
 
-#: The columns of marks.csv, and those of grades.csv before and after the problems.
-MARK_COLUMNS = ("student", "problem", "out_of", "mark", "comment", "recheck")
-FIRST_COLUMNS = ("student", "status", "score", "max_score")
-LAST_COLUMNS = (ADJUSTMENT, "was_late", "handed_in", ATTEMPT)
 #: What an older encoding may have misread, or turned into a question mark.
 _SPOILT = re.compile(r"[^\0-~]|\?[\w?]| \? ")
-_KEYS = {MARKS: "key", GRADES: "row_key"}
 
 
 class _RefusedError(Exception):
@@ -69,14 +68,14 @@ class _Reader:
         ours = {*FIRST_COLUMNS, *self.points, *LAST_COLUMNS}
         ours = {*MARK_COLUMNS} if path.name == MARKS else ours
         filled = {column for cells in rows.values() for column, text in cells.items() if text}
-        for column in sorted(filled - ours - {_KEYS[path.name]}):
+        for column in sorted(filled - ours - {KEY_COLUMN[path.name]}):
             self.ledger.remarks.append(
                 f"Column {column} of {path.name} is not read, and changes no score. A penalty or "
                 f"bonus goes under {ADJUSTMENT} in {GRADES}."
             )
         for line, cells in rows.items():
             self.where = f"Row {line} of {path}"
-            key = cells.get(_KEYS[path.name], "")
+            key = cells.get(KEY_COLUMN[path.name], "")
             cells = {column: text for column, text in cells.items() if column in ours}
             try:
                 if row := self._written(path.name, key, cells):
@@ -155,6 +154,7 @@ class _Reader:
 
     def _compare(self, row: Row, key: str, cells: dict[str, str]) -> None:
         subject = row.subject
+        # They have corrected out_of to the problem's new points, and so mark out of those.
         if subject in self.points and number(cells.get("out_of", "")) == self.points[subject]:
             version = row.versions.get(subject, ("", 0))[0]
             row = replace(row, versions={subject: (version, self.points[subject])})
@@ -213,10 +213,10 @@ class _Reader:
                     "again with an apostrophe before it."
                 )
             return Entry(subject, kind, text or None)
-        version, out_of = row.versions.get(subject, ("", self.points.get(subject, 0)))
-        value: float | str | None = number(text)
         if text.lower() == "clear":
             return Entry(subject, kind, None)
+        version, out_of = row.versions.get(subject, ("", self.points.get(subject, 0)))
+        value: float | str | None = number(text)
         if subject == ATTEMPT:
             attempts = history(self.ledger.assignment, self.students[row.student])
             choices = [*dict.fromkeys(one.id for one in attempts if one.work), "none"]
@@ -235,19 +235,16 @@ class _Reader:
         return Entry(subject, kind, value, version, out_of)
 
     def _add(self, row: Row, key: str, entry: Entry) -> None:
-        entry.sheet, entry.key = row.sheet, key or row.key * (row.sheet == GRADES)
+        entry.sheet, entry.key = row.sheet, key or (row.key if row.sheet == GRADES else "")
         log, known = self.ledger.entries[row.student], self.known[row.student]
-        cell = [
-            (at, e)
-            for at, e in enumerate(log)
-            if (e.subject, e.kind) == (entry.subject, entry.kind)
-        ]
-        at, now = cell[-1] if cell else (-1, entry)
-        from_here = [e.value for _, e in cell if (e.sheet, e.key) == (entry.sheet, entry.key)]
-        if entry.value in from_here:
+        earlier = self.ledger.history(row.student, entry.subject, entry.kind)
+        at, now = max(earlier.items(), default=(-1, entry))
+        same_row = [e for e in earlier.values() if (e.sheet, e.key) == (entry.sheet, entry.key)]
+        if any(e.value == entry.value for e in same_row):
             if entry.value != now.value:
                 self._passed_over(row, entry.subject, _text(entry.value), now)
             return
+        # It was entered in this run, or in another row after this one was written.
         unseen = at >= known or (at >= row.entries and now.key != entry.key)
         if unseen and now.value != entry.value:
             raise _RefusedError(

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from voting_course.grading.folder import Student, digest
+from voting_course.grading.folder import Student
 from voting_course.grading.intake.attempts import Attempt, standing
 from voting_course.grading.intake.student_work import Work
 from voting_course.grading.problem_set import Problem
 from voting_course.grading.results.doubts import hidden_answer, rival_claim, written_elsewhere
 from voting_course.grading.results.ledger import ADJUSTMENT, ATTEMPT, Entry, Ledger
+from voting_course.grading.roster import Export
 from voting_course.grading.running.verdicts import Outcome, Verdict
+from voting_course.grading.storage import digest
 
 #: Attempts, each with the outcome of its notebook.
 Tried = list[tuple[Attempt, Outcome]]
@@ -42,17 +44,16 @@ class Grade:
     @property
     def recheck(self) -> str:
         """What has changed since the answer was marked by hand."""
-        if self.hand.value is not None and self.hand.version != self.version:
+        if self.hand.value is None:
+            return ""
+        if self.hand.version != self.version:
             return "answer changed"
-        return "points changed" * (
-            self.by_hand is not None and self.hand.out_of != self.problem.points
-        )
+        return "points changed" if self.hand.out_of != self.problem.points else ""
 
     @property
     def overruled(self) -> bool:
-        return bool(
-            self.verdict and not self.problem.by_hand and self.points != self.verdict.points
-        )
+        tested = None if self.problem.by_hand else self.verdict
+        return tested is not None and self.points != tested.points
 
 
 @dataclass
@@ -108,11 +109,7 @@ def compile_record(student: Student, tried: Tried, ledger: Ledger) -> Record:
     reason = ledger.latest(student.id, ADJUSTMENT, "comment").value or ""
     record = Record(student, tried, attempt, choice, adjustment, reason)
     record.notes = list(dict.fromkeys(attempt.notes + notes + doubts + outcome.notes))
-    # A scan may come late after a notebook that was on time.
-    late = attempt.late or any(one.late and not one.work for one in standing(record.attempts))
-    # A roster may be another assignment's, so its word holds only for the upload that it numbers.
-    upload, said = ledger.assignment.export.uploads.get(student.id, ("", ""))
-    record.late = said if said and record.sent(upload) else "late" * late
+    record.late = _lateness(record, ledger.assignment.export)
     for problem in ledger.assignment.set.problems:
         record.grades.append(grade := _grade(problem, record, outcome, ledger))
         if grade.doubt:
@@ -131,6 +128,16 @@ def compile_record(student: Student, tried: Tried, ledger: Ledger) -> Record:
         elif doubts or any(grade.doubt for grade in record.grades):
             record.status = "review"
     return record
+
+
+def _lateness(record: Record, export: Export) -> str:
+    # A roster may be another assignment's, so its word holds only for the upload that it numbers.
+    upload, said = export.uploads.get(record.student.id, ("", ""))
+    if said and record.sent(upload):
+        return said
+    # A scan may come late after a notebook that was on time.
+    papers = [one for one in standing(record.attempts) if not one.work]
+    return "late" if any(one.late for one in [record.attempt, *papers]) else ""
 
 
 def _counted(tried: Tried, choice: str) -> tuple[Attempt, Outcome, list[str], list[str]]:
@@ -165,24 +172,20 @@ def _counted(tried: Tried, choice: str) -> tuple[Attempt, Outcome, list[str], li
         if other.id == best.id:
             continue
         newer = dates[other.id] >= dates[best.id] and not choice and not other.spare
-        if other.work is None:
-            if other.status == "wrong-file":
-                notes.append(f"Also handed in, without this set's notebook: {other.name}.")
-            else:
-                (doubts if newer else notes).append(f"Also handed in: {' '.join(other.notes)}")
+        if other.status == "wrong-file":
+            notes.append(f"Also handed in, without this set's notebook: {other.name}.")
+        elif other.work is None:
+            (doubts if newer else notes).append(f"Also handed in: {' '.join(other.notes)}")
         elif not choice and (claim := rival_claim(other, best, outcomes, newer)):
-            keep = f", or {best.id} to keep this" * bool(best.work)
+            keep = f", or {best.id} to keep this" if best.work else ""
             doubts.append(
                 f"{other.name} {claim}, and its tests give {outcomes[other.id].points:g}. "
                 f"Type {other.id} under {ATTEMPT} to count it{keep}."
             )
     if best.work and (rest := [x.id for x in described.values() if x.work and x is not best]):
         listed = ", ".join(f"{name} ({outcomes[name].points:g})" for name in rest)
-        notes.insert(
-            0,
-            f"Attempt {best.id} ({outcomes[best.id].points:g} from the tests) counts, and not "
-            f"{listed}. It is {best.name}.",
-        )
+        counts = f"Attempt {best.id} ({outcomes[best.id].points:g} from the tests) counts"
+        notes.insert(0, f"{counts}, and not {listed}. It is {best.name}.")
     return best, outcomes[best.id], doubts, notes
 
 
@@ -200,5 +203,6 @@ def _grade(problem: Problem, record: Record, outcome: Outcome, ledger: Ledger) -
         grade.doubt = written_elsewhere(problem, work, record.attempts)
         if not grade.doubt and outcome.status != "error":
             grade.verdict = Verdict(0.0, "There is no answer.")
-    grade.doubt *= grade.by_hand is None  # A hand mark settles it.
+    if grade.by_hand is not None:
+        grade.doubt = ""  # A hand mark settles it.
     return grade

@@ -5,11 +5,17 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from voting_course.grading.folder import Assignment, digest, load, save, write
+from voting_course.grading.folder import Assignment
+from voting_course.grading.storage import digest, load, rebuild, save, write
 
 MARKS, GRADES = "marks.csv", "grades.csv"
 #: What can be entered for a student besides a problem's mark. No problem has such a name.
 ADJUSTMENT, ATTEMPT = "adjust_by", "use_attempt"
+#: The columns of marks.csv, those of grades.csv round the problems, and where each has its key.
+MARK_COLUMNS = ("student", "problem", "out_of", "mark", "comment", "recheck")
+FIRST_COLUMNS = ("student", "status", "score", "max_score")
+LAST_COLUMNS = (ADJUSTMENT, "was_late", "handed_in", ATTEMPT)
+KEY_COLUMN = {MARKS: "key", GRADES: "row_key"}
 
 
 @dataclass
@@ -57,20 +63,24 @@ class Ledger:
 
     def __init__(self, assignment: Assignment) -> None:
         self.assignment, self.path = assignment, assignment.private / "ledger.json"
-        saved = load(self.path) or {}
+        saved = load(self.path)
         self.entries: dict[str, list[Entry]] = defaultdict(list)
-        for student, entries in saved.get("entries", {}).items():
-            self.entries[student] = [Entry(**entry) for entry in entries]
+        self.entries |= rebuild(dict[str, list[Entry]], saved.get("entries", {}))
         #: By key, with the latest to be written last.
-        self.rows = {key: Row(**row) for key, row in saved.get("rows", {}).items()}
+        self.rows: dict[str, Row] = rebuild(dict[str, Row], saved.get("rows", {}))
         #: The digest of each file as it was written, and what lay behind each score then.
         self.written: dict[str, str] = saved.get("written", {})
         self.published: dict[str, dict[str, Any]] = saved.get("published", {})
         self.remarks: list[str] = []
 
+    def history(self, student: str, subject: str, kind: str) -> dict[int, Entry]:
+        """All that was entered in one cell, by its place among the student's entries."""
+        entries = enumerate(self.entries[student])
+        return {at: e for at, e in entries if (e.subject, e.kind) == (subject, kind)}
+
     def latest(self, student: str, subject: str, kind: str = "mark") -> Entry:
-        entries = (e for e in self.entries[student][::-1] if (e.subject, e.kind) == (subject, kind))
-        return next(entries, Entry(subject, kind, None))
+        entries = self.history(student, subject, kind)
+        return entries[max(entries)] if entries else Entry(subject, kind, None)
 
     def show(self, row: Row) -> list[str]:
         """Remember a row that is about to be written, and return its cells with its key."""
@@ -85,12 +95,14 @@ class Ledger:
     def write(self, name: str, data: bytes) -> None:
         """Write a file of the assignment folder. One that someone has edited is backed up first."""
         path = self.assignment.root / name
-        old = path.read_bytes() if path.exists() else data
-        ours = self.written.get(name, "" if name.endswith(".csv") else digest(old.hex()))
-        if old != data and digest(old.hex()) != ours:
-            stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{digest(old.hex())[:4]}"
-            write(backup := self.assignment.private / "backups" / f"{stamp}-{path.name}", old)
-            self.remarks.append(f"{name} is rewritten. Your copy is kept as {backup}.")
-        if old != data or not path.exists():
+        old = path.read_bytes() if path.exists() else None
+        if old is not None and old != data:
+            found, ours = digest(old.hex()), self.written.get(name)
+            # Format 1 kept no record of its feedback pages, which nobody types in.
+            if found != ours and (ours or name.endswith(".csv")):
+                stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{found[:4]}"
+                write(backup := self.assignment.private / "backups" / f"{stamp}-{path.name}", old)
+                self.remarks.append(f"{name} is rewritten. Your copy is kept as {backup}.")
+        if old != data:
             write(path, data)
         self.written[name] = digest(data.hex())

@@ -22,7 +22,7 @@ _LAYOUT = re.compile(
 
 def tex(source: str, display: bool) -> str:
     """A formula as its source. On the marking page, MathJax then draws those that it can."""
-    return f'<code class="tex{" display" * display}">{html.escape(source)}</code>'
+    return f'<code class="{"tex display" if display else "tex"}">{html.escape(source)}</code>'
 
 
 def mathml(source: str, display: bool) -> str:
@@ -91,7 +91,8 @@ class Renderer:
 
 
 def _with_dollars(text: str) -> str:
-    text = text[:MAX_SHOWN] + "\n\n[The rest is too long to show.]" * (len(text) > MAX_SHOWN)
+    if len(text) > MAX_SHOWN:
+        text = text[:MAX_SHOWN] + "\n\n[The rest is too long to show.]"
     for dollars, pattern in _BRACKETS.items():
         text = re.sub(pattern, rf"{dollars}\1{dollars}", text)
     return text

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from voting_course.grading.folder import PICTURES, Assignment, write
+from voting_course.grading.folder import PICTURES, Assignment
 from voting_course.grading.results.gradebook import Record
 from voting_course.grading.results.markup import Renderer, mathml, tex
 from voting_course.grading.spreadsheet import figure
+from voting_course.grading.storage import write
 from voting_course.offline_maths import mathjax_file
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -30,9 +31,8 @@ EXPLANATIONS = {
 
 def feedback_pages(assignment: Assignment, records: list[Record], reveal: bool) -> dict[str, bytes]:
     """Each student's page. It is one file with no script, so it can be sent by any route."""
-    template = _template(
-        "feedback.html", assignment, Renderer(mathml, partial(_inline, assignment))
-    )
+    renderer = Renderer(mathml, partial(_inline, assignment))
+    template = _template("feedback.html", assignment, renderer)
     return {
         record.student.id: template.render(
             record=record, explanation=EXPLANATIONS.get(record.status), reveal=reveal

@@ -2,11 +2,20 @@
 
 from typing import Any
 
-from voting_course.grading.folder import digest
-from voting_course.grading.results.edits import FIRST_COLUMNS, LAST_COLUMNS, MARK_COLUMNS
 from voting_course.grading.results.gradebook import Record
-from voting_course.grading.results.ledger import ADJUSTMENT, GRADES, MARKS, Ledger, Row
+from voting_course.grading.results.ledger import (
+    ADJUSTMENT,
+    FIRST_COLUMNS,
+    GRADES,
+    KEY_COLUMN,
+    LAST_COLUMNS,
+    MARK_COLUMNS,
+    MARKS,
+    Ledger,
+    Row,
+)
 from voting_course.grading.spreadsheet import csv_text, figure
+from voting_course.grading.storage import digest
 
 
 def write_sheets(records: list[Record], ledger: Ledger) -> None:
@@ -28,8 +37,8 @@ def write_sheets(records: list[Record], ledger: Ledger) -> None:
     marks.sort(key=lambda row: [*problems, ADJUSTMENT].index(row[1]))
     ledger.save()  # First, so that no interruption can lose a mark.
     # The byte-order mark makes Excel read accents. Programs read grades.csv, so it has none.
-    ledger.write(MARKS, csv_text([[*MARK_COLUMNS, "key"], *marks]).encode("utf-8-sig"))
-    ledger.write(GRADES, csv_text([[*columns, "row_key"], *grades]).encode())
+    ledger.write(MARKS, csv_text([[*MARK_COLUMNS, KEY_COLUMN[MARKS]], *marks]).encode("utf-8-sig"))
+    ledger.write(GRADES, csv_text([[*columns, KEY_COLUMN[GRADES]], *grades]).encode())
 
 
 def _to_mark(record: Record) -> list[list[str]]:
@@ -62,7 +71,9 @@ def fall(record: Record, ledger: Ledger) -> str:
     typed = {e.subject for e in ledger.entries[name][before["entries"] :] if e.kind == "mark"}
     causes = []
     for grade in record.grades:
-        if not _fell(old := before["points"].get(grade.problem.id), grade.points):
+        old = before["points"].get(grade.problem.id)
+        # A zero that gives way to a blank, because an answer has turned up, is no loss.
+        if not old or not _fell(old, grade.points):
             continue
         if grade.problem.id in typed:
             cause = "you entered it"
@@ -73,8 +84,7 @@ def fall(record: Record, ledger: Ledger) -> str:
         else:
             said = grade.verdict.note if grade.verdict else " ".join(record.notes)
             cause = f"on a new run: {said}".removesuffix(".")
-        # A zero that gives way to a blank, because an answer has turned up, is no loss.
-        causes += [f"{grade.problem.id} {old:g} to {_shown(grade.points)} ({cause})"] * bool(old)
+        causes.append(f"{grade.problem.id} {old:g} to {_shown(grade.points)} ({cause})")
     if ADJUSTMENT in typed and _fell(before["score"], record.score):
         causes.append(f"you set {ADJUSTMENT} to {_shown(record.adjustment)}")
     if not causes:

@@ -1,6 +1,7 @@
 """The summary of a run: who has lost marks, what the class missed, and who needs attention."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from voting_course.grading.folder import Assignment
 from voting_course.grading.problem_set import Problem
@@ -24,33 +25,30 @@ def summarise(
         for record in records
         if record.status != "graded" or record.notes
     ]
-    reminders = []
-    if late := [r.student.id for r in records if r.late and r.adjustment is None]:
-        reminders.append(f"Late, with nothing under {ADJUSTMENT}: {', '.join(late)}.")
-    if silent := [
-        r.student.id for r in records if any(g.overruled and not g.comment for g in r.grades)
-    ]:
-        reminders.append(
-            f"Overruled, with no comment in marks.csv to say why: {', '.join(silent)}."
-        )
-    grades = [grade for record in handed_in for grade in record.grades]
-    if unmarked := sum(grade.problem.by_hand and grade.points is None for grade in grades):
-        reminders += [
-            f"Written answers not yet in the scores: {unmarked}.",
-            f"Read them in {assignment.private / 'marking.html'},",
-            f"enter marks in {assignment.root / 'marks.csv'}, and run this command again.",
-        ]
     parts = [
         [head],
         [line for _, lines in sorted(table, key=lambda row: -row[0]) for line in lines],
         attention,
         remarks,
-        reminders,
-        ["Lowered by this run:", *(f"    {fall}" for fall in falls)] * bool(falls),
+        list(_reminders(assignment, records)),
+        ["Lowered by this run:", *(f"    {fall}" for fall in falls)] if falls else [],
     ]
     # Students choose their files' names, which must not steer the instructor's terminal.
     safe = [["".join(c if c.isprintable() else "?" for c in line) for line in p] for p in parts]
     return "\n\n".join("\n".join(lines) for lines in safe if lines) + "\n"
+
+
+def _reminders(assignment: Assignment, records: list[Record]) -> Iterator[str]:
+    if late := [r.student.id for r in records if r.late and r.adjustment is None]:
+        yield f"Late, with nothing under {ADJUSTMENT}: {', '.join(late)}."
+    silent = [r.student.id for r in records if any(g.overruled and not g.comment for g in r.grades)]
+    if silent:
+        yield f"Overruled, with no comment in marks.csv to say why: {', '.join(silent)}."
+    grades = [grade for record in records if record.has_work for grade in record.grades]
+    if unmarked := sum(grade.problem.by_hand and grade.points is None for grade in grades):
+        yield f"Written answers not yet in the scores: {unmarked}."
+        yield f"Read them in {assignment.private / 'marking.html'},"
+        yield f"enter marks in {assignment.root / 'marks.csv'}, and run this command again."
 
 
 def _problem(problem: Problem, grades: list[Grade]) -> tuple[float, list[str]]:

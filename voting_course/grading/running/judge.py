@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from typing import Any
 
-from voting_course.grading.problem_set import GIVEN, Numbers, Problem, ProblemSet
+from voting_course.grading.problem_set import GIVEN, Numbers, Problem, ProblemSet, names_in
 from voting_course.grading.running.plain_values import decode, encode
 from voting_course.grading.running.verdicts import Answer, AnswerError, Stopped, Verdict, locate
 
@@ -100,7 +100,8 @@ class Judge:
         trial = _Trial(self, problem, send, guard, hangs)
         verdict = trial.verdict()
         for fault in (locate(error, cells or {}) for error in trial.errors):
-            verdict.faults += [fault] * (fault not in verdict.faults)
+            if fault not in verdict.faults:
+                verdict.faults.append(fault)
         return verdict
 
 
@@ -133,10 +134,7 @@ class _Trial:
             if error is None:
                 verdict.points = round(verdict.points + points, 10)
                 continue
-            detail = f"{_statement(code, error)}\n{type(error).__name__}: {error}".removesuffix(
-                ": "
-            )
-            verdict.detail = verdict.detail or detail[:999]
+            verdict.detail = verdict.detail or _detail(code, error)
             self._blame(code)
         verdict.points = round(verdict.points, 2)
         if verdict.detail:
@@ -154,7 +152,8 @@ class _Trial:
                 value = ask(self.send, "get", answer.name)
         except (AnswerError, Stopped) as error:
             answer.right, answer.missing = False, error.name == "NotImplementedError"
-            self.errors += [error] * (not answer.missing)
+            if not answer.missing:
+                self.errors.append(error)
             return
         if callable(expected) and value is not ...:
             self.slips[answer.name] = (
@@ -169,10 +168,9 @@ class _Trial:
         if self.hangs:
             raise RuntimeError(f"{name} was not called again, since it had to be stopped")
         self.calls[name] = arguments, options, "no value"
+        request = name, encode(arguments), encode(options), self.problem.forbid
         try:
-            value = ask(
-                self.send, "call", name, encode(arguments), encode(options), self.problem.forbid
-            )
+            value = ask(self.send, "call", *request)
         except AnswerError as error:
             self.answers[name].missing |= error.name == "NotImplementedError"
             raise
@@ -203,8 +201,7 @@ class _Trial:
 
     def _blame(self, code: str) -> None:
         """Lay a failed test on the answers that still fail it when the others are right."""
-        names = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
-        used = [answer for name, answer in self.answers.items() if name in names]
+        used = [answer for name, answer in self.answers.items() if name in names_in(code)]
         at_fault, calls = [], dict(self.calls)
         for answer in used if len(used) > 1 else []:
             others = {a.name: self.solution.get(a.name) for a in used if a is not answer}
@@ -258,6 +255,8 @@ def _failure(code: str, space: dict[str, Any]) -> BaseException | None:
     return None
 
 
-def _statement(code: str, error: BaseException) -> str:
+def _detail(code: str, error: BaseException) -> str:
+    """The line of a test that failed, with its error."""
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == "<test>"]
-    return "".join(code.splitlines()[line - 1].strip() for line in lines[:1] if line)
+    statement = "".join(code.splitlines()[line - 1].strip() for line in lines[:1] if line)
+    return f"{statement}\n{type(error).__name__}: {error}".removesuffix(": ")[:999]

@@ -6,7 +6,7 @@ import os
 import resource
 import signal
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -14,12 +14,14 @@ from typing import Any
 
 from tqdm import tqdm
 
-from voting_course.grading.folder import load, save
 from voting_course.grading.problem_set import ProblemSet
 from voting_course.grading.running.autograde import mark
 from voting_course.grading.running.sandbox import QUIET, Limits, obstacle
 from voting_course.grading.running.session import Task, allowance
 from voting_course.grading.running.verdicts import Outcome
+from voting_course.grading.storage import load, rebuild, save
+
+_KILLED = "The tests were killed, or did not come to an end."
 
 
 def mark_all(
@@ -33,7 +35,7 @@ def mark_all(
     for task in tasks:
         saved = load(folder / f"{task.key}.json")
         if saved and not (saved["status"] and limits.exceeds(*saved["limits"])):
-            outcomes[task.key] = Outcome.from_dict(saved)
+            outcomes[task.key] = rebuild(Outcome, saved)
         else:
             waiting[task.key] = task
     if waiting and (reason := obstacle(limits)):
@@ -71,9 +73,7 @@ def _in_parallel(
                 try:
                     outcome = pipe.recv()
                 except EOFError:
-                    outcome = Outcome(
-                        "error", ["The tests were killed, or did not come to an end."]
-                    )
+                    outcome = Outcome("error", [_KILLED])
                 process.join(5)  # It is left to tidy up, or its semaphores would leak.
                 process.kill()
                 process.join()
@@ -105,11 +105,10 @@ def _imports(problem_set: ProblemSet) -> list[str]:
     """The modules that the set's code imports, so that they are loaded once and not per student."""
     sources = [cell.source for cell in problem_set.cells if cell.role in ("setup", "answer")]
     sources += [code for problem in problem_set.problems for _, code in problem.hidden]
-    return ["numpy", *dict.fromkeys(name for source in sources for name in _imported(source))]
-
-
-def _imported(source: str) -> Iterator[str]:
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            yield from (package + alias.name for alias in node.names)
+    names = ["numpy"]
+    for node in ast.walk(ast.parse("\n".join(sources))):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return names

@@ -202,34 +202,40 @@ def _command(limits: Limits) -> list[str]:
     python = [sys.executable, "-s", "-P", "-c", start]
     if not limits.confined:
         return python
-    # Likewise a prefix may be a home folder or a checkout, so only Python's parts are mounted.
-    parts = ("bin", "lib", "lib64", "pyvenv.cfg")
-    prefixes = [os.path.join(p, part) for p in (sys.prefix, sys.base_prefix) for part in parts]
-    mounts = {path: path for path in (*_SYSTEM, *prefixes, *sites, *_links(sys.executable))}
-    mounts = {
-        inside: outside
-        for inside, outside in mounts.items()
-        if not any(str(parent) in mounts for parent in Path(inside).parents)
-    } | {f"/course/{name}": str(_INSTALLED / name) for name in ("voting", "voting_course")}
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user"]
     command += ["--disable-userns", "--cap-drop", "ALL", "--die-with-parent", "--new-session"]
     command += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
     for scratch in ("/tmp", "/dev/shm"):
         command += ["--size", str(128 << 20), "--tmpfs", scratch]
-    covers = []
+    mounts = _mounts(sites)
     for inside, outside in mounts.items():
         command += ["--ro-bind-try", outside, inside]
+    command += _covers(mounts, limits.hidden)
+    command += ["--remount-ro", "/dev", "--remount-ro", "/proc", "--remount-ro", "/"]
+    return [*command, "--chdir", "/tmp", *python]
+
+
+def _mounts(sites: list[str]) -> dict[str, str]:
+    """What the sandbox may read, by its path there."""
+    # A prefix may be a home folder or a checkout, so only Python's parts are mounted.
+    parts = ("bin", "lib", "lib64", "pyvenv.cfg")
+    prefixes = [os.path.join(p, part) for p in (sys.prefix, sys.base_prefix) for part in parts]
+    paths = [*_SYSTEM, *prefixes, *sites, *_links(sys.executable)]
+    mounts = {p: p for p in paths if not any(str(parent) in paths for parent in Path(p).parents)}
+    return mounts | {f"/course/{p}": str(_INSTALLED / p) for p in ("voting", "voting_course")}
+
+
+def _covers(mounts: dict[str, str], hidden: list[str]) -> Iterator[str]:
+    """The options that cover each hidden path which lies within a mount."""
+    for inside, outside in mounts.items():
         real = Path(outside).resolve()
-        for path in sorted(map(Path, limits.hidden), reverse=True):
+        for path in sorted(map(Path, hidden), reverse=True):
             if real in path.parents:
                 cover = str(inside / path.relative_to(real))
-                covers += (
-                    ["--tmpfs", cover, "--remount-ro", cover]
-                    if path.is_dir()
-                    else ["--ro-bind", os.devnull, cover]
-                )
-    command += [*covers, "--remount-ro", "/dev", "--remount-ro", "/proc", "--remount-ro", "/"]
-    return [*command, "--chdir", "/tmp", *python]
+                if path.is_dir():
+                    yield from ("--tmpfs", cover, "--remount-ro", cover)
+                else:
+                    yield from ("--ro-bind", os.devnull, cover)
 
 
 def _links(path: str) -> Iterator[str]:

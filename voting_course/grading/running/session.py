@@ -8,13 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from voting_course.grading.folder import Student, digest
+from voting_course.grading.folder import Student
 from voting_course.grading.intake.student_work import Work
 from voting_course.grading.problem_set import GIVEN, Cell, Problem, ProblemSet
 from voting_course.grading.running.judge import ask
 from voting_course.grading.running.sandbox import Limits, Sandbox, Watch
 from voting_course.grading.running.student_process import cell_name
 from voting_course.grading.running.verdicts import STOPS, AnswerError, Fault, Stopped, locate
+from voting_course.grading.storage import digest
 
 
 @dataclass
@@ -107,31 +108,31 @@ class Session:
                 ask(self.send, *request)
         self.started = True
 
-    def _section(self, heading: str, cells: list[Cell], insistent: bool) -> Section:
+    def _steps(self, heading: str, cells: list[Cell]) -> list[tuple[str, str]]:
+        """The role and source of each cell to run. The student's have the role "own"."""
         code = self.task.work.code
         steps = [("own", source) for source in code.get(heading, [])]
         for cell in cells:
-            given = [(cell.role, self.task.student.numbers.code(cell))]
-            steps += given * (cell.role in (*GIVEN, "check"))
+            if cell.role in (*GIVEN, "check"):
+                steps.append((cell.role, self.task.student.numbers.code(cell)))
             steps += [("own", source) for source in code.get(cell.id, [])]
         if any(cell.role == "answer" and cell.id not in code for cell in cells):
             # The answer is in some other cell, and needs its numbers wherever that stands.
             steps.sort(key=lambda step: step[0] not in GIVEN)
+        return [("setup", ""), *steps]  # The empty cell shows that Python has started.
+
+    def _section(self, heading: str, cells: list[Cell], insistent: bool) -> Section:
         section, where = Section([]), heading.partition("_")[0] or "the opening"
-        for role, source in [
-            ("setup", ""),
-            *steps,
-        ]:  # The empty cell shows that Python has started.
+        for role, source in self._steps(heading, cells):
             self.begun = self.begun or role == "own"
             error = self._run(source, insistent and role == "own")
-            stub = role == "own" and digest(source.strip()) in self.task.student.released
+            stub = role == "own" and self.task.student.given_as(source)
             if not error or (isinstance(error, AnswerError) and (role == "check" or stub)):
                 continue
             fault = locate(error, self.own)
             if role in GIVEN:
-                fault.message = (
-                    f"A cell of the set {STOPS.get(error.name, f'raised {error.name}')}."
-                )
+                did = STOPS.get(error.name, f"raised {error.name}")
+                fault.message = f"A cell of the set {did}."
                 if not self.begun:  # This cannot be the student's doing, so it gives no score.
                     raise ValueError(f"In {where}: {fault.message}")
             section.checks_hang = section.checks_hang or role == "check"

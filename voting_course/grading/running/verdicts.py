@@ -2,7 +2,6 @@
 
 import builtins
 from dataclasses import dataclass, field
-from typing import Any
 
 STOPS = {"timeout": "ran out of time", "memory": "ran out of memory", "crashed": "crashed Python"}
 _MEANINGS = {
@@ -86,14 +85,6 @@ class Outcome:
     @property
     def points(self) -> float:
         return round(sum(verdict.points for verdict in self.verdicts.values()), 2)
-
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> "Outcome":
-        verdicts = {name: Verdict(**verdict) for name, verdict in data["verdicts"].items()}
-        for name, saved in data["verdicts"].items():
-            verdicts[name].answers = [Answer(**answer) for answer in saved["answers"]]
-            verdicts[name].faults = [Fault(**fault) for fault in saved["faults"]]
-        return cls(data["status"], data["notes"], verdicts)
 
 
 def locate(error: AnswerError | Stopped, cells: dict[str, str]) -> Fault:
