@@ -3,16 +3,12 @@
 import csv
 import io
 import math
+import re
 import unicodedata
 from collections.abc import Iterable
-from itertools import zip_longest
 from pathlib import Path
 
-import chardet
-
-from voting.reading.tables import clean, safe_cell
-
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
+from voting.reading.tables import clean, read_table, safe_cell
 
 
 def csv_text(rows: Iterable[Iterable[str]]) -> str:
@@ -24,33 +20,35 @@ def csv_text(rows: Iterable[Iterable[str]]) -> str:
 
 
 def read_back(path: Path, required: list[str]) -> tuple[dict[int, dict[str, str]], bool]:
-    """The rows by number, and whether the file's encoding could hold every character.
+    """The rows by number, and whether the file's encoding could hold every character."""
+    try:
+        table = read_table(path, required, raw=True)
+    except ValueError as error:
+        safe = (
+            "Or move the file away to have a new one written; the marks taken in so far are safe."
+        )
+        raise ValueError(f"{error} {safe}") from None
+    table.columns = [
+        clean(name).lower().replace(" ", "_") or f"number {at}" for at, name in enumerate(table, 1)
+    ]
+    for name in table.columns[table.columns.duplicated()]:
+        raise ValueError(f"{path} has two columns named {name!r}. Rename one of them.")
+    rows = {
+        line: {
+            name: _comment(cell) if name == "comment" else clean(cell) for name, cell in row.items()
+        }
+        for line, row in table.to_dict("index").items()
+    }
+    whole = table.attrs.get("encoding", "utf").lower().startswith("utf")
+    filled = {line: row for line, row in rows.items() if any(row.values())}
+    return filled, whole and not path.read_bytes().isascii()
 
-    `read_table` will not do here, since it joins the lines of a comment.
-    """
-    data = path.read_bytes()
-    guess = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="cp1252"
-    )
-    encoding = guess["encoding"] or "utf-8"
-    text = data.decode(encoding, "replace")
-    for separator in ",;\t|":
-        lines = io.StringIO(text, newline=None)
-        reader = enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1)
-        try:
-            headers = ([clean(cell).lower().replace(" ", "_") for cell in row] for _, row in reader)
-            header = next((row for row in headers if set(required) <= set(row)), None)
-            rows = dict(reader)
-        except csv.Error:
-            continue
-        if header:
-            named = {n: _named(header, row, f"Row {n} of {path}") for n, row in rows.items()}
-            whole = encoding.lower().startswith("utf") and not data.isascii()
-            return {n: row for n, row in named.items() if any(row.values())}, whole
-    raise ValueError(
-        f"{path} must be a CSV file with the columns {', '.join(required)}. Save it as CSV UTF-8, "
-        "or move it away to have a new one written; the marks taken in so far are safe."
-    )
+
+def _comment(cell: str) -> str:
+    """A comment with its spaces and lines, but without an apostrophe that `safe_cell` added."""
+    text = unicodedata.normalize("NFC", re.sub("\r\n?", "\n", cell)).strip()
+    escaped = text[:1] == "'" and safe_cell(f"{text[1:]} x") == f"{text} x"
+    return text[1:] if escaped else text
 
 
 def number(cell: str) -> float | None:
@@ -69,14 +67,3 @@ def number(cell: str) -> float | None:
 def figure(points: float | None) -> str:
     """Points as they are written everywhere. No mark is a blank, never a zero."""
     return "" if points is None else f"{round(points, 2) + 0:g}"
-
-
-def _named(header: list[str], row: list[str], where: str) -> dict[str, str]:
-    cells: dict[str, str] = {}
-    for at, (name, cell) in enumerate(zip_longest(header, row, fillvalue=""), 1):
-        text = unicodedata.normalize("NFC", cell).strip()
-        if name in cells:
-            raise ValueError(f"{where} has two cells under {name!r}. Rename one of the columns.")
-        escaped = text[:1] == "'" and safe_cell(f"{text[1:]} x") == f"{text} x"
-        cells[name or f"number {at}"] = text[escaped:] if name == "comment" else clean(cell)
-    return cells

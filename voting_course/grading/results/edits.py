@@ -41,7 +41,7 @@ def take_in(ledger: Ledger) -> None:
     """Add both files' edits to `ledger`, or raise with every one that is refused."""
     reader, root = _Reader(ledger), ledger.assignment.root
     for name, required in ((MARKS, ["student", "problem", "mark"]), (GRADES, ["student"])):
-        if (root / name).exists():
+        if ledger.is_edited(name):
             reader.read(root / name, required)
     if reader.refusals:
         raise ValueError("\n".join(["Nothing was changed, because:", *reader.refusals]))

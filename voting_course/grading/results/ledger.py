@@ -92,17 +92,21 @@ class Ledger:
         names = ("entries", "rows", "written", "published")
         save(self.path, {name: getattr(self, name) for name in names})
 
+    def is_edited(self, name: str) -> bool:
+        """Whether a file of the assignment folder is there, and is not as it was last written."""
+        path = self.assignment.root / name
+        return path.exists() and digest(path.read_bytes().hex()) != self.written.get(name)
+
     def write(self, name: str, data: bytes) -> None:
         """Write a file of the assignment folder. One that someone has edited is backed up first."""
         path = self.assignment.root / name
-        old = path.read_bytes() if path.exists() else None
-        if old is not None and old != data:
-            found, ours = digest(old.hex()), self.written.get(name)
-            # Format 1 kept no record of its feedback pages, which nobody types in.
-            if found != ours and (ours or name.endswith(".csv")):
-                stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{found[:4]}"
+        if not path.exists():
+            write(path, data)
+        elif (old := path.read_bytes()) != data:
+            # Format 1 kept a record only of the sheets, so its other files count as unedited.
+            if self.is_edited(name) and (name in self.written or name.endswith(".csv")):
+                stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{digest(old.hex())[:4]}"
                 write(backup := self.assignment.private / "backups" / f"{stamp}-{path.name}", old)
                 self.remarks.append(f"{name} is rewritten. Your copy is kept as {backup}.")
-        if old != data:
             write(path, data)
         self.written[name] = digest(data.hex())
