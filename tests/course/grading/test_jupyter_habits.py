@@ -11,6 +11,7 @@ pytestmark = pytest.mark.usefixtures("confinement")
 FUNCTION = "def agreement(a):\n    return math.prod(a) + math.prod(1 - p for p in a)\n"
 BORROWED = "def agreement(a):\n    return both(a)\nmy_agreement = agreement(jury)\n"
 HELPER = FUNCTION.replace("agreement", "both")
+LAST_PROBLEM = "```{raw-cell}\n:problem: last"
 POOL = """
 import multiprocessing, time, numpy as np
 large = np.ones(300 << 17)
@@ -72,7 +73,9 @@ def test_these_habits_do_work_in_a_jupyter_kernel(tmp_path):
     NotebookClient(
         notebook, allow_errors=True, resources={"metadata": {"path": tmp_path}}
     ).execute()
-    printed = [cell.outputs[0].text for cell in notebook.cells if cell.source.startswith("print")]
+    # A busy kernel may send one line in two pieces.
+    outputs = [cell.outputs for cell in notebook.cells if cell.source.startswith("print")]
+    printed = ["".join(piece.text for piece in pieces) for pieces in outputs]
     assert printed == ["0.5\n"] * len(IN_ORDER)
 
 
@@ -159,6 +162,20 @@ def test_an_answer_that_cannot_be_marked_is_flagged(course):
     course.edit("marks.csv", {"in-check": {"mark": "3"}, "printed": {"mark": "0"}}, sheet)
     rows = results(course.grade())
     assert (rows["in-check"], rows["printed"]) == (("graded", "3"), ("graded", "0"))
+
+
+def test_a_proof_in_another_proofs_cell_is_flagged(course):
+    source = course.source.read_text()
+    proof = source[source.index("```{raw-cell}\n:problem: half") : source.index(LAST_PROBLEM)]
+    course.source.write_text(f"{source}\n{proof.replace('half-the-time', 'again')}")
+    course.assign("s1")
+    course.submit("s1", proof="The first proof. And the second.")
+    row = course.grade()["s1"]
+    assert (row["status"], row["half-the-time"], row["again"]) == ("review", "", "")
+    assert "Look at again. The answer may be under half-the-time." in course.summary
+    assert "And the second." in course.marking_page.split('id="problem-again"')[1]
+    course.edit("grades.csv", {"s1": {"again": "0"}})
+    assert course.grade()["s1"]["status"] == "graded"
 
 
 def test_a_pasted_photo_is_a_picture_and_not_text(course):

@@ -75,4 +75,6 @@ def written_elsewhere(problem: Problem, work: Work, attempts: list[Attempt]) -> 
         return "The answer may be in what they typed on the platform."
     if work.aside:
         return "The answer may be elsewhere in the notebook."
+    if work.text:
+        return f"The answer may be under {' or '.join(work.text)}."
     return ""
