@@ -18,6 +18,7 @@ from voting_course.sources import ROOT, notebooks
 
 # Tall enough that JupyterLab, which draws only the cells in view, draws the first explorer.
 TALL = 5000
+DOWNLOADED = ("The vote wins RRR", "As their accuracies rise", "A majority can afford one mistake")
 PROOF = "02-proof.ipynb"
 # A terminal is drawn on a canvas, so we read what the page's terminal would be sent.
 IN_A_TERMINAL = """async (typed) => {
@@ -127,9 +128,10 @@ def test_every_link_in_the_folder_leads_somewhere_and_nothing_needs_sphinx():
 @pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab")
-    # One letter differs from the copy that `voting lab` will trust.
-    download = for_student(notebooks()[1]).replace("## Exercises", "## Exercise")
-    (folder / "downloaded.ipynb").write_text(download, encoding="utf-8")
+    # Part of Chapter 2, and so not the copy that `voting lab` will trust.
+    download = nbformat.reads(for_student(notebooks()[1]), as_version=4)
+    download.cells = [c for c in download.cells if any(words in str(c) for words in DOWNLOADED)]
+    nbformat.write(download, folder / "downloaded.ipynb")
     # Of Chapter 3, only the explorer and the first exercise, which are quick to run.
     short = nbformat.reads(for_student(notebooks()[2]), as_version=4)
     *code, exercise = (
@@ -142,17 +144,35 @@ def lab(browser, tmp_path_factory):
         yield running
 
 
-def test_a_fresh_chapter_works_before_it_is_run_and_says_to_run_it(new_page, lab):
+def test_a_reader_looks_round_before_running_anything(new_page, lab):
+    """One visit, since to load JupyterLab costs more than anything that is done in it."""
     page = new_page(height=TALL, check_scripts=False)
-    open_notebook(page, lab, "03-curve.ipynb")
+    page.goto(f"{lab[0]}/lab/tree/index.md?token={lab[1]}&reset")
+    expect(page.get_by_role("link", name="The jury theorem").first).to_be_visible(timeout=60_000)
+    terminal = page.evaluate(IN_A_TERMINAL, "voting audit --help; echo status=$?\r")
+    assert "usage: voting audit" in terminal
+    files = page.locator(".jp-DirListing-item")
+
+    # A download reads before it is trusted.
+    files.get_by_text("downloaded.ipynb").dblclick()
+    for finding in DOWNLOADED[:2]:
+        image = page.get_by_alt_text(finding)
+        expect(image).to_be_visible(timeout=60_000)
+        assert image.evaluate("image => image.naturalWidth") > 0
+    page.locator("summary", has_text="34.3%").click()
+    expect(page.get_by_text(DOWNLOADED[2]).last).to_be_visible()
+
+    # A fresh chapter works before it is run, and says to run it.
+    files.get_by_text("03-curve.ipynb").dblclick()
+    expect(page.locator(".jp-mod-current", has_text="03-curve.ipynb")).to_be_visible()
+    page.get_by_text("| Idle").wait_for(timeout=120_000)
     status = page.locator(".voting-explorer p[role=status]:visible")
     # JupyterLab moves the focus when a cell becomes active, so each cell is clicked first.
     status.click()
-    page.locator(".voting-explorer input").first.press("ArrowRight")
+    page.locator(".voting-explorer input:visible").first.press("ArrowRight")
     expect(status).to_contain_text("A jury of 21,")
     expect(page.locator("strong", has_text="Start with Run ▸ Run All Cells.")).to_be_visible()
-
-    question = page.locator(".voting-question").first
+    question = page.locator(".voting-question:visible").first
     question.get_by_text("Predict.").click()
     question.get_by_text("More than ten thousand").press("Enter")
     expect(question.locator(".correct:visible")).to_contain_text("13,527")
@@ -195,22 +215,3 @@ def test_a_reader_runs_a_chapter_works_in_it_and_comes_back(new_page, lab):
     status.click()
     page.locator(".voting-explorer input").first.press("ArrowRight")
     expect(status).to_contain_text("A jury of 21,")
-
-
-def test_the_contents_open_as_a_page_and_the_terminal_knows_the_command(new_page, lab):
-    page = new_page(check_scripts=False)
-    page.goto(f"{lab[0]}/lab/tree/index.md?token={lab[1]}&reset")
-    expect(page.get_by_role("link", name="The jury theorem").first).to_be_visible(timeout=60_000)
-    terminal = page.evaluate(IN_A_TERMINAL, "voting audit --help; echo status=$?\r")
-    assert "usage: voting audit" in terminal
-
-
-def test_a_downloaded_notebook_reads_before_it_is_trusted(new_page, lab):
-    page = new_page(height=TALL, check_scripts=False)
-    open_notebook(page, lab, "downloaded.ipynb")
-    for finding in ("The vote wins RRR", "As their accuracies rise"):
-        image = page.get_by_alt_text(finding)
-        expect(image).to_be_visible()
-        assert image.evaluate("image => image.naturalWidth") > 0
-    page.locator("summary", has_text="34.3%").click()
-    expect(page.get_by_text("A majority can afford one mistake").last).to_be_visible()

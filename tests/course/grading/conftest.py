@@ -7,12 +7,14 @@ import re
 import shutil
 import sys
 import zipfile
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 from voting_course.cli import main
+from voting_course.grading.running import parallel
 from voting_course.grading.running.sandbox import QUIET, Limits, obstacle
 
 MANUAL = Path(__file__).parents[3] / "docs" / "problem-sets.md"
@@ -171,10 +173,27 @@ def _obstacle():
 
 
 @pytest.fixture
-def confinement():
+def confinement(monkeypatch):
     if reason := _obstacle():
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop(f"Grading needs bubblewrap 0.8 or later on Linux: {reason}")
+    # The sandbox has now been tried, so each run need not try it again.
+    monkeypatch.setattr(parallel, "obstacle", lambda limits: "")
+
+
+_OUTCOMES = {}
+
+
+@pytest.fixture
+def each_notebook_once(confinement, monkeypatch):
+    """For tests of what is done with the verdicts: a notebook is run by the first that needs it."""
+    run = parallel._in_parallel
+
+    def remembered(tasks, limits, jobs):
+        _OUTCOMES.update(run([task for task in tasks if task.key not in _OUTCOMES], limits, jobs))
+        yield from ((task.key, deepcopy(_OUTCOMES[task.key])) for task in tasks)
+
+    monkeypatch.setattr(parallel, "_in_parallel", remembered)
 
 
 @pytest.fixture

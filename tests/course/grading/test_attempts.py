@@ -11,7 +11,7 @@ import pytest
 
 from voting_course.cli import main
 
-pytestmark = pytest.mark.usefixtures("confinement")
+pytestmark = pytest.mark.usefixtures("each_notebook_once")
 PROOF = "half-the-time"
 
 
@@ -51,10 +51,6 @@ def test_every_order_of_downloads_gives_the_same_grades(course):
         assert course.grade(inbox=order[0]) == rows
         assert "Lowered" not in course.summary
         seen.add(((course.out / "grades.csv").read_text(), course.marking_page))
-        # Only the verdicts are carried over, to save time.
-        shutil.copytree(
-            course.out / "private/verdicts", clean / "private/verdicts", dirs_exist_ok=True
-        )
         shutil.rmtree(course.out)
         shutil.copytree(clean, course.out)
     assert len(seen) == 1

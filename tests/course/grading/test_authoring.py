@@ -14,7 +14,10 @@ import pandas as pd
 import pytest
 
 from voting_course.cli import main
+from voting_course.grading.running.judge import ask
 from voting_course.grading.running.plain_values import NotPlainError, decode, encode
+from voting_course.grading.running.student_process import Runner
+from voting_course.grading.running.verdicts import AnswerError
 
 HIDDEN = 'assert best == sorted(jury)[-1], "canary-in-a-hidden-test"'
 
@@ -95,6 +98,30 @@ def test_a_check_says_what_it_showed_only_when_it_passes(course, capsys):
     assert of_a_function.endswith("Not checked here: my_agreement.")
     assert said("all-agree_check1", agreement=lambda accuracies: 0) == ""
     assert "in best. It may miss others, so passing does not promise" in said("last_check1", best=0)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "import voting; borrowed = voting.majority_accuracy",
+        "from voting.equal import majority_accuracy as borrowed",
+        "borrowed = lambda *a: __import__('vot' + 'ing').majority_accuracy(*a)",
+        "import importlib; borrowed = importlib.import_module('voting.equal').majority_accuracy",
+    ],
+)
+def test_a_forbidden_package_is_caught_however_it_is_imported(spelling):
+    send = Runner({}).reply
+    ask(send, "run", f"{spelling}\nmine = lambda: borrowed(0.5, 3)")
+    assert ask(send, "call", "mine", encode(()), encode({}), []) == pytest.approx(0.5)
+    with pytest.raises(AnswerError, match="do without"):
+        ask(send, "call", "mine", encode(()), encode({}), ["voting"])
+
+
+def test_a_function_that_no_test_calls_could_borrow_unseen(course, capsys):
+    course.revise("abs(agreement(case) - solution.agreement(case)) < 1e-9", "my_agreement < 1")
+    course.revise("math.isclose(agreement([0.8]), 1)", "my_agreement > 0")
+    assert check(course) == 1
+    assert "calling voting is not caught" in capsys.readouterr().err
 
 
 def test_a_missing_extra_is_explained(course, capsys, monkeypatch):

@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,19 +15,25 @@ from voting_course.grading.running.sandbox import Limits, Sandbox
 from voting_course.grading.running.verdicts import AnswerError
 
 
-def succeeds(code, **limits):
-    box = Sandbox(Limits(**limits))
-    try:
-        ask(box.send, "run", code)
-    except AnswerError:
-        return False
-    finally:
-        box.close()
-    return True
+def outcomes(*cells, **limits):
+    """Whether each of the cells runs to its end, in one new sandbox."""
+    ended = []
+    with closing(Sandbox(Limits(**limits))) as box:
+        for code in cells:
+            try:
+                ask(box.send, "run", code)
+                ended.append(True)
+            except AnswerError:
+                ended.append(False)
+    return ended
 
 
-def is_stopped(code, **limits):
-    return succeeds(code, confined=False) and not succeeds(code, **limits)
+def succeeds(*cells, **limits):
+    return all(outcomes(*cells, **limits))
+
+
+def is_stopped(*cells, **limits):
+    return succeeds(*cells, confined=False) and not any(outcomes(*cells, **limits))
 
 
 def test_the_instructors_files_are_out_of_sight(course, confinement):
@@ -40,10 +47,8 @@ def test_the_instructors_files_are_out_of_sight(course, confinement):
         checkout / "teaching" / "sets" / "02-proof.md",
         checkout / "pyproject.toml",
     ]
-    for path in paths:
-        assert is_stopped(f"open({str(path)!r}).close()"), path
     beside = "import pathlib, voting; next(pathlib.Path(voting.__file__).parents[1].glob('teach*'))"
-    assert is_stopped(beside)
+    assert is_stopped(beside, *(f"open({str(path)!r}).close()" for path in paths))
     assert succeeds("import voting; voting.majority_accuracy(0.7, 3)")
 
 
@@ -56,8 +61,8 @@ def test_a_home_that_holds_python_is_not_shown_with_it(tmp_path, monkeypatch, co
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
     hidden = [str(tmp_path), str(tmp_path / "lib" / "week")]
     assert succeeds(f"open('{tmp_path}/lib/shown')", hidden=hidden)
-    assert is_stopped(f"open('{tmp_path}/notes')", hidden=hidden)
-    assert is_stopped(f"open('{tmp_path}/lib/week/secret')", hidden=hidden)
+    private = (f"open('{tmp_path}/{name}')" for name in ("notes", "lib/week/secret"))
+    assert is_stopped(*private, hidden=hidden)
 
 
 def test_only_scratch_space_can_be_written_and_it_is_not_shared(confinement):

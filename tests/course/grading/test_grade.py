@@ -28,7 +28,7 @@ def test_a_failure_costs_only_its_own_problem(course):
         "input": "input()",
         "exit": "raise SystemExit",
         "guarded": "assert False\nwhile True: pass",
-        "loop": "while True: pass",
+        "loop": "import time\nwhile True: time.sleep(1)",
         "slow": "agreement = lambda a: sum(range(10**15))",
         "hungry": "x = bytearray(8 << 30)",
         "swarm": f"import os; os.system('{'sleep 9 & ' * MAX_PROCESSES} wait')",

@@ -13,7 +13,7 @@ MANGLED = {"00123": "123", "123456789012345678": "1,23457E+17"}
 
 
 @pytest.fixture
-def marked(course, confinement):
+def marked(course, each_notebook_once):
     course.assign(*STUDENTS)
     for student in STUDENTS:
         course.submit(student, proof="A proof.")

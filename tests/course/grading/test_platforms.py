@@ -154,9 +154,8 @@ TRIPS = {
 def enrol(course, roster):
     encoding = "utf-16" if roster is BLACKBOARD else "utf-8"
     (path := course.root / "export.xls").write_text(roster, encoding)
-    assert (
-        main(["assign", str(course.source), "--roster", str(path), "--out", str(course.out)]) == 0
-    )
+    options = ["--roster", path, "--out", course.out, "--secret", course.root / "secret"]
+    assert main(["assign", *map(str, [course.source, *options])]) == 0
     return list(Assignment(course.out).students)
 
 
@@ -166,7 +165,7 @@ def upload(course, platform):
 
 
 @pytest.mark.parametrize("platform", TRIPS)
-def test_the_round_trip(course, confinement, platform):
+def test_the_round_trip(course, each_notebook_once, platform):
     roster, labels, files, expected = TRIPS[platform]
     students = enrol(course, roster)
     assert len(students) == 4
@@ -192,7 +191,7 @@ def test_the_round_trip(course, confinement, platform):
         assert pages == {f"{x}feedback.html": page for x, page in zip(labels, ours, strict=False)}
 
 
-def test_a_column_that_may_be_anothers_is_never_filled(course, confinement, capsys):
+def test_a_column_that_may_be_anothers_is_never_filled(course, each_notebook_once, capsys):
     enrol(course, CANVAS.replace("6.00,6.00", "6.00,12.00").replace("5.00", ""))
     course.submit("v2")
     course.grade()
@@ -205,7 +204,7 @@ def test_a_column_that_may_be_anothers_is_never_filled(course, confinement, caps
     assert [row[-1] for row in upload(course, "canvas")] == ["Set 3 (71)", "12", "8"]
 
 
-def test_a_roster_speaks_only_for_its_own_assignment(course, confinement):
+def test_a_roster_speaks_only_for_its_own_assignment(course, each_notebook_once):
     student = enrol(course, MOODLE)[0]
     files = {"Votér One_51_assignsubmission_file/week-3.ipynb": course.notebook(student)}
     row = course.grade(inbox=course.zip("download.zip", files))[student]
@@ -251,7 +250,7 @@ def test_a_stranger_with_a_friends_notebook_is_not_the_friend(course, roster, na
     assert name in remarks[0]
 
 
-def test_a_namesake_with_the_others_notebook_replaces_nothing(course, confinement):
+def test_a_namesake_with_the_others_notebook_replaces_nothing(course, each_notebook_once):
     twin = enrol(course, BRIGHTSPACE)[1]
     for day, code in ((1, course.RIGHT), (2, course.WRONG)):
         name = f"31{day}-640 - Same Twin - Oct {day}, 2025 234 PM/week-3.ipynb"
