@@ -66,14 +66,12 @@ def _hand_out(folder: Path, asked: list[str]) -> None:
         for name in copies.given(folder)
         if name in course and not (folder / name).exists() and Path(name).stem not in asked
     ]
-    changes = copies.update(folder, {name: course[name] for name in course if name not in deleted})
+    remarks = copies.update(folder, {name: course[name] for name in course if name not in deleted})
     if deleted:
         names = " ".join(Path(name).stem for name in deleted)
         print(f"Left out, as you deleted them: {names}. Name one to get it back.")
-    if changes.refreshed:
-        print(f"Brought up to date, as you had not edited them: {', '.join(changes.refreshed)}.")
-    for name, beside in changes.offered.items():
-        print(f"Your {name} is kept as it is. The course's new version is {beside}.")
+    for remark in remarks:
+        print(remark)
 
 
 def _index(out: Path, names: list[str]) -> bytes:
