@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from voting_course.grading.folder import Assignment
 from voting_course.grading.release import release
 from voting_course.grading.selfcheck import check_set, hint_report
 from voting_course.grading.source import find_set, read_set
@@ -11,10 +12,13 @@ from voting_course.grading.source import find_set, read_set
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("set", metavar="SET", help="a set's file, or its name or number in teaching/sets")
     add(
-        "--roster", type=Path, metavar="FILE", help="a platform's export, or a column named student"
+        "set",
+        nargs="?",
+        metavar="SET",
+        help="a set's file, or its name or number in teaching/sets (default: the one in --out)",
     )
+    add("--roster", type=Path, metavar="FILE", help="a platform's export, or your own list")
     add("--out", type=Path, metavar="DIR", help="the assignment folder, to make or to extend")
     add("--secret", type=Path, metavar="FILE", help="draw from this secret, and not a new one")
     add(
@@ -34,7 +38,12 @@ def run(arguments: Namespace) -> None:
     if bool(arguments.roster) != bool(arguments.out) or not (checking or arguments.out):
         raise ValueError("Give both --roster FILE and --out DIR, or --check to test the set.")
     os.environ["MPLBACKEND"] = "agg"  # A set that plots must not open windows.
-    problem_set = read_set(find_set(arguments.set))
+    if arguments.set is not None:
+        problem_set = read_set(find_set(arguments.set))
+    elif arguments.out and (arguments.out / "assignment.json").exists():
+        problem_set = Assignment(arguments.out).set
+    else:
+        raise ValueError("Name a set. It can be left out only when --out is an assignment.")
     if checking:
         findings = check_set(problem_set, arguments.check)
         if findings.faults:

@@ -80,7 +80,8 @@ def _earlier(root: Path, problem_set: ProblemSet) -> Assignment | None:
     if _shape(earlier.set) != _shape(problem_set):
         raise ValueError(
             f"{root} was assigned from {earlier.set.name}, and this set differs in its name, "
-            "problems, answers' names or parameters. Undo that change, or use a new folder."
+            "problems, answers' names or parameters. To add students to it as it was assigned, "
+            "leave the set out of the command. For the changed set, use a new folder."
         )
     return earlier
 

@@ -196,6 +196,22 @@ def test_a_folder_in_format_1_keeps_every_grade(old):
     assert "Très bien" in old.feedback("007")
 
 
+def test_a_folder_is_extended_from_its_own_set_when_the_source_has_moved_on(old, capsys):
+    old.roster.write_text("student\nnew")
+    options = ["--roster", str(old.roster), "--out", str(old.out)]
+    old.revise(":problem: all-agree", ":problem: other")
+    assert main(["assign", str(old.source), *options]) == 1
+    assert "leave the set out" in capsys.readouterr().err
+    issued = {path: path.read_bytes() for path in old.out.glob("release/*/*")}
+    before = [row["score"] for row in old.rows("grades.csv")]
+    assert main(["assign", *options]) == 0
+    assert issued and all(path.read_bytes() == data for path, data in issued.items())
+    old.submit("new")
+    assert [row["score"] for row in old.grade().values()] == [*before, "3"]
+    assert main(["assign", *options[:3], str(old.root / "elsewhere")]) == 1
+    assert "Name a set" in capsys.readouterr().err
+
+
 def test_a_folder_in_format_1_can_be_revised_and_extended_first(old):
     old.revise(":kind: proof\n:points: 2", ":kind: proof\n:points: 1")
     roster = old.root / "more.csv"
