@@ -36,12 +36,17 @@ IN_A_TERMINAL = """async (typed) => {
 }"""
 
 
+@pytest.fixture(scope="module")
+def course():
+    return command.course_files()
+
+
 @pytest.fixture
-def update(tmp_path, monkeypatch, capsys):
+def update(course, tmp_path, monkeypatch, capsys):
     """Run `voting lab` on tmp_path/mine, after the course's Chapter 2 has gained some words."""
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
     monkeypatch.setattr(command, "notebooks", lambda: notebooks()[1:2])
-    course = {name: command.course_files()[name] for name in (PROOF, "glossary.md")}
+    course = {name: course[name] for name in (PROOF, "glossary.md")}
 
     def run(words=""):
         changed = course[PROOF].replace(b"## Exercises", f"## Exercises{words}".encode())
@@ -112,8 +117,7 @@ def test_a_folder_from_the_first_release_is_brought_up_to_date(update, tmp_path)
     assert glossary.read_bytes() == first + b"My note."
 
 
-def test_every_link_in_the_folder_leads_somewhere_and_nothing_needs_sphinx():
-    course = command.course_files()
+def test_every_link_in_the_folder_leads_somewhere_and_nothing_needs_sphinx(course):
     for name in (name for name in course if name.endswith((".md", ".ipynb"))):
         text = re.sub(r"`\[.*?\)`", "", course[name].decode())  # An example is not a link.
         for target in re.findall(r"\]\(([\w./-]+\.(?:md|ipynb|jsonl|csv|txt))[#)]", text):
