@@ -45,7 +45,10 @@ def test_each_route_leads_from_a_jury_to_its_explanation(
     before = capsys.readouterr().out
     assert main(AUDIT.split()) == 0
     assert Path("audit.html").exists()
-    audit = dict(re.findall(r"^(M[\w ]+?)  +([\d.]+)%$", capsys.readouterr().out, re.M))
+    printed = capsys.readouterr().out
+    row = "One vote at random" if start == SAMPLES else "One voter alone"
+    assert f'"{row}"' in PAGE and f"\n{row} " in printed
+    audit = dict(re.findall(r"^(M[\w ]+?)  +([\d.]+)%$", printed, re.M))
     plt.switch_backend("agg")
     exec(EXPLAIN, notebook)
     plt.close("all")
