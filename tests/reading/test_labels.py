@@ -170,6 +170,15 @@ def test_a_comma_that_may_mark_thousands_is_not_averaged_as_a_decimal(tmp_path):
     assert average_vote(path).tolist() == pytest.approx([1.075, 2.2])
 
 
+@pytest.mark.parametrize("large, small", [("1.200", "9,5"), ("1 200", "95"), ("1,200.5", "9.5")])
+def test_a_voter_with_grouped_digits_is_neither_dropped_nor_misread(tmp_path, large, small):
+    (path := tmp_path / "prices.csv").write_text(
+        f"item;a;b;c\nx;{large};{small};7\ny;{large};8;9\n"
+    )
+    with pytest.raises(ValueError, match="thousands or decimals"):
+        average_vote(path)
+
+
 def test_the_means_honour_an_option_or_refuse_it():
     assert average_vote([[1, -1, 3]], abstain=[-1]).tolist() == [2]
     np.testing.assert_allclose(average_vote(SOFT, normalise=round), CHANCES.round().mean(axis=1))

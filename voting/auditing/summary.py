@@ -226,7 +226,7 @@ def recall(report: Advice) -> str:
     shown = [
         f"'{row.Index}' {percent(row.choice)}"
         + (f" (majority {percent(row.majority)})" if report.choice != "all" else "")
-        for row in classes[:2].itertuples()
+        for row in classes.head(2).itertuples()
     ]
     return f"{'Recall' if len(classes) <= 2 else 'Lowest recall'}: {', '.join(shown)}."
 

@@ -14,7 +14,7 @@ from voting.reading.exports import QuizExport, recognise
 from voting.reading.names import listed, use
 from voting.reading.options import Options
 from voting.reading.tables import plain_name
-from voting.reading.words import LOOKS_BLANK, THOUSANDS, meaning
+from voting.reading.words import GROUPED, LOOKS_BLANK, meaning
 from voting.votes.labels import MISSING
 
 _SAMPLE_ROWS = 500
@@ -262,7 +262,7 @@ def _is_remark(name: str, known: set[str]) -> bool:
 
 
 def _kind(value: Any) -> str:
-    if isinstance(value, Decimal) or THOUSANDS.fullmatch(value):
+    if isinstance(value, Decimal) or GROUPED.fullmatch(value):
         return "number"
     if re.fullmatch(r"[\d.,]+ / \d+", value):
         return "score"

@@ -16,6 +16,7 @@ NOT_AVAILABLE = {"na", "n/a", "#n/a", "<na>", "nan", "null"}
 #: Marks that people and programs write for no answer. Snorkel's is -1.
 LOOKS_BLANK = {*NOT_AVAILABLE, "none", "-", "?", "skip", "abstain", Decimal(-1)}
 THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+GROUPED = re.compile(r"-?[1-9]\d{0,2}([,. ]\d{3})+([.,]\d+)?")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d\d?)?")
 _FRACTION = re.compile(r"(-?)(?:(\d+)/([1-9]\d*)|\\[dt]?frac\{(-?\d+)\}\{([1-9]\d*)\})")
 _ASCII = {ord("−"): "-"} | {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
