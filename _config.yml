@@ -26,6 +26,7 @@ sphinx:
       - sphinx_multitoc_numbering
       - sphinx_proof
       - voting_course.offline_maths
+      - voting_course.site.search
     exercise_style: solution_follow_exercise
     autodoc_typehints: none
     napoleon_use_param: false

@@ -1,21 +1,22 @@
 """`voting book`: build the book from the chapters' stored outputs, and serve it."""
 
 import argparse
-import subprocess
-import sys
+import gc
 import webbrowser
+from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from jupyter_book.cli import main as jupyter_book
 
 from voting.auditing.outputs import write_outputs
 from voting_course.edition import for_student
 from voting_course.site.finish import finish
 from voting_course.site.notebooks import binder_address
 from voting_course.sources import copy_book, notebooks
-
-_JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,14 +35,16 @@ def downloads() -> dict[str, str]:
 
 def build(sources: Path, binder: str | None = None) -> Path:
     """Build the book in `sources`, with warnings as errors, and return the site's folder."""
-    done = subprocess.run(
-        [*_JUPYTER_BOOK, "build", str(sources), "-W", "-n", "--keep-going", "-q"],
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
-    if done.returncode:
-        raise ValueError(f"the book did not build:\n{done.stdout}{done.stderr}")
+    options = [str(sources), "-W", "-n", "--keep-going", "-q"]
+    with redirect_stdout(StringIO()), redirect_stderr(StringIO()) as log:
+        try:
+            jupyter_book.build(options, standalone_mode=False)
+        except (RuntimeError, SystemExit) as error:
+            if isinstance(error.__cause__, KeyboardInterrupt):
+                raise error.__cause__ from None
+            raise ValueError(
+                f"the book did not build:\n{log.getvalue().strip() or error}"
+            ) from None
     site = sources / "_build" / "html"
     finish(site, downloads(), binder)
     return site
@@ -64,6 +67,8 @@ def run(arguments: argparse.Namespace) -> None:
     if not 0 <= arguments.port < 2**16:
         raise ValueError(f"--port must be between 0 and 65535; got {arguments.port}")
     binder = binder_address(arguments.repository) if arguments.repository else None
+    # A build makes millions of objects that it keeps, and the collector would go over them often.
+    gc.set_threshold(100_000)
     print("Building the book...", flush=True)
     with TemporaryDirectory() as folder:
         copy_book(Path(folder))

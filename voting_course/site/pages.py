@@ -9,6 +9,20 @@ from urllib.parse import urlsplit
 from bs4 import BeautifulSoup, Tag
 from bs4.element import AttributeValueList
 
+# Most of a page's tags are in its cells' code and its list of pages. No step edits those, so they
+# pass through the parser as comments, which is much quicker.
+_UNEDITED = re.compile(
+    r'<div class="highlight-ipython3.*?</pre></div>\s*</div>|<nav class="bd-links.*?</nav>', re.S
+)
+
+
+def parse(markup: str) -> BeautifulSoup:
+    return BeautifulSoup(_UNEDITED.sub(r"<!--unedited \g<0> unedited-->", markup), "html.parser")
+
+
+def markup_of(element: Tag) -> str:
+    return str(element).replace("<!--unedited ", "").replace(" unedited-->", "")
+
 
 def html(markup: str) -> Tag:
     """The element that `markup` spells."""
@@ -48,7 +62,7 @@ def words_of(element: Tag) -> str:
 class Page:
     def __init__(self, site: Path, path: Path) -> None:
         self.path, self.name = path, path.relative_to(site).as_posix()
-        self.soup = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+        self.soup = parse(path.read_text(encoding="utf-8"))
         self.body = find(self.soup, "bd-article", "bd-search-container")[0]
         self.title = words_of(find(self.body, "h1")[0])
         numbered = re.match(r"chapters/(\d+)-", self.name)
@@ -66,4 +80,4 @@ class Page:
                 tag.decompose()
 
     def save(self) -> None:
-        self.path.write_text(str(self.soup), encoding="utf-8")
+        self.path.write_text(markup_of(self.soup), encoding="utf-8")

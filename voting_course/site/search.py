@@ -21,7 +21,14 @@ from voting_course.site.pages import Page, find, html, words_of
 # Questions, outputs, hints and solutions would give answers away.
 _UNSEARCHED = {"cell", "details", "voting-check", "admonition-title", "uses", "theorems"}
 _PASSAGES = "theorem", "lemma", "proposition", "corollary", "tr", "sig", "p", "pre"
+_HEADINGS = "h1", "h2", "h3", "h4"
 _FORMULA = re.compile(r"\\[(\[](.*?)\\[)\]]([.,;:]?)")
+
+
+def setup(app: Any) -> None:
+    """As a Sphinx extension, this module saves Sphinx the making of its own index."""
+    app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))
+    app.config.html_additional_pages = {"search": "search.html"}
 
 
 def _text(element: Tag) -> list[str]:
@@ -33,12 +40,18 @@ def _text(element: Tag) -> list[str]:
     return _FORMULA.sub(r"\n\1\2\n", text).split("\n")
 
 
+def _has_heading(element: Tag) -> bool:
+    return element.name == "section" and not str(element.get("id")).endswith("-content")
+
+
 def _passages(page: Page) -> Iterator[dict[str, Any]]:
     """`names` holds what a passage defines or states, which ranks it first."""
     stated = {id(theorem.box): theorem for theorem in theorems([page])}
     for element in find(page.body, *_PASSAGES, outside=_UNSEARCHED):
-        section = element.find_parents("section", id=re.compile("(?<!-content)$"))[0]
-        heading = section.find_all(["h1", "h2", "h3", "h4"], limit=1)[0]
+        section = next(filter(_has_heading, element.parents))
+        heading = next(
+            tag for tag in section.children if isinstance(tag, Tag) and tag.name in _HEADINGS
+        )
         title = page.title if heading.name == "h1" else words_of(heading)
         anchor, quoted, names = section.get("id"), element, []
         if theorem := stated.get(id(element)):
