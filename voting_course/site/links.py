@@ -12,7 +12,7 @@ from voting_course.site.pages import Page, find, html, is_a, slug, words_of
 # Text in these is not running prose, or is folded away, or is a link already.
 _NOT_PROSE = {
     *("h1", "h2", "h3", "h4", "a", "code", "pre", "th", "details", "math", "cell"),
-    *("admonition-title", "admonition-in-this-chapter", "voting-check"),
+    *("admonition-title", "admonition-in-this-chapter", "voting-check", "script", "style"),
 }
 # The book also uses these in their everyday senses, so they are linked only where defined.
 _EVERYDAY = {"edge", "ease", "floor", "lead", "loss", "sample", "signal"}

@@ -1,13 +1,10 @@
 """What is installed, by pip and by conda."""
 
-import os
 import subprocess
 import sys
 import tomllib
-import zipfile
 from importlib.metadata import version
 
-import pytest
 import yaml
 from packaging.requirements import Requirement
 
@@ -51,14 +48,6 @@ def test_the_reference_lists_every_public_name():
     assert [name for name in voting.__all__ if f":: voting.{name}\n" not in reference] == []
 
 
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    command = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "-d", folder]
-    subprocess.run(command, cwd=ROOT, check=True)
-    return zipfile.ZipFile(next(folder.glob("*.whl")))
-
-
 def test_the_wheel_holds_no_problem_set(wheel):
     sets = {path.read_bytes() for path in ROOT.glob("teaching/sets/*")}
     assert sets
@@ -70,14 +59,8 @@ def test_the_wheel_holds_no_problem_set(wheel):
     }
 
 
-def test_the_wheel_builds_the_book_and_hands_out_the_chapters(wheel, tmp_path):
-    wheel.extractall(tmp_path / "installed")
-    code = (
-        "from voting_course import cli, sources; assert 'installed' in sources.ROOT.parts;"
-        "assert cli.main(['book', '--out', 'site']) == cli.main(['lab', '--copy-only']) == 0"
-    )
-    private = {"PYTHONPATH": str(tmp_path / "installed"), "JUPYTER_DATA_DIR": str(tmp_path)}
-    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=os.environ | private, check=True)
+def test_the_wheel_builds_the_book_and_hands_out_the_chapters(installed, site, tmp_path):
+    installed(tmp_path, "lab", "--copy-only")
     for notebook in notebooks():
-        assert (tmp_path / "site/chapters" / f"{notebook.stem}.html").exists()
+        assert (site / "chapters" / f"{notebook.stem}.html").exists()
         assert (tmp_path / "voting-course" / notebook.name).exists()

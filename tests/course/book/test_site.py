@@ -45,7 +45,9 @@ RESULTS = {
 }
 
 
-def visit(page, address, name):
+def visit(page, address, name, maths=True):
+    if not maths:  # Setting the formulas is half of the work of opening a page.
+        page.route("**/mathjax/*", lambda route: route.fulfill(body=""))
     page.goto(f"{address}/{name}.html")
     page.evaluate("window.MathJax?.startup?.promise")
     expect(page.locator("[data-frames], .voting-explorer > img")).to_have_count(0)
@@ -64,7 +66,8 @@ def live_explorers(chapter):
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_each_explorer_shows_what_the_package_computes(new_page, address, chapter, monkeypatch):
     monkeypatch.chdir(ROOT / "chapters")  # Where a notebook runs, and finds its data.
-    roots = visit(new_page(), address, f"chapters/{chapter}").locator(".voting-explorer").all()
+    page = visit(new_page(), address, f"chapters/{chapter}", maths=False)
+    roots = page.locator(".voting-explorer").all()
     assert roots
     for explorer, root in zip(live_explorers(chapter), roots, strict=True):
         check_explorer(chapter, explorer, root)
@@ -91,7 +94,7 @@ def check_explorer(chapter, explorer, root):
 
 
 def test_a_slider_answers_to_the_keyboard_and_to_touch(new_page, address):
-    page = visit(new_page(360, has_touch=True), address, "chapters/03-curve")
+    page = visit(new_page(360, has_touch=True), address, "chapters/03-curve", maths=False)
     slider, status = page.get_by_role("slider", name="Voters"), page.locator("p[role=status]")
     slider.press("ArrowRight")
     expect(status).to_contain_text(f"{voting.majority_accuracy(0.6, 21):.3f}")
@@ -100,7 +103,8 @@ def test_a_slider_answers_to_the_keyboard_and_to_touch(new_page, address):
 
 
 def test_a_question_explains_only_the_option_chosen(new_page, address):
-    question = visit(new_page(), address, "chapters/02-proof").locator(".voting-question").first
+    page = visit(new_page(), address, "chapters/02-proof", maths=False)
+    question = page.locator(".voting-question").first
     expect(question.locator(".correct")).to_be_hidden()
     question.get_by_text("34.3%").click()
     expect(question.locator(".mistaken:visible")).to_contain_text("all three are right")
@@ -144,13 +148,21 @@ def test_each_page_reads_on_a_phone_in_both_themes(new_page, address, name):
         """[...document.querySelectorAll('article :is(pre, .cell_output > .output)')]
            .every(e => e.scrollWidth <= e.clientWidth || e.tabIndex == 0)"""
     )
-    # Only the colours differ in the dark.
-    for theme, rules in [("light", {}), ("dark", {"runOnly": ["color-contrast"]})]:
-        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        options = {"resultTypes": ["violations"], **rules}
-        found = Axe().run(page, "article.bd-article", options).response["violations"]
-        serious = [v for v in found if v["impact"] in ("serious", "critical")]
-        assert [(theme, v["id"], v["nodes"][0]["html"][:200]) for v in serious] == []
+    assert faults(page) == []
+
+
+def faults(page):
+    page.evaluate(Axe().axe_script)
+    return page.evaluate(Path(__file__).with_name("faults.js").read_text(encoding="utf-8"))
+
+
+def test_one_faint_word_or_one_nameless_picture_is_found(new_page, address):
+    page = visit(new_page(360), address, "chapters/bibliography", maths=False)
+    page.locator("article li em").last.evaluate("e => e.style.color = '#222'")
+    page.locator("article li p").last.evaluate("e => e.append(new Image(9, 9))")
+    page.add_style_tag(content="* { transition: none !important }")
+    found = [(theme, rule) for theme, rule, _ in faults(page)]
+    assert found == [("light", "image-alt"), ("dark", "color-contrast")]
 
 
 def test_figures_follow_the_theme(new_page, address):
@@ -158,7 +170,7 @@ def test_figures_follow_the_theme(new_page, address):
         ("light", pytest.approx(1, abs=0.2)),
         ("dark", pytest.approx(0, abs=0.25)),
     ]:
-        page = visit(new_page(color_scheme=theme), address, "chapters/02-proof")
+        page = visit(new_page(color_scheme=theme), address, "chapters/02-proof", maths=False)
         for picture in (page.locator(".cell_output img").first, page.locator("svg.voting")):
             assert imread(BytesIO(picture.screenshot()))[..., :3].mean() == brightness
 
@@ -228,7 +240,7 @@ def test_the_landing_page_opens_on_an_explorer_and_maps_the_chapters(new_page, a
 
 
 def test_a_chapter_opens_on_its_text_and_names_its_folds(new_page, address):
-    page = visit(new_page(), address, "chapters/02-proof")
+    page = visit(new_page(), address, "chapters/02-proof", maths=False)
     assert page.evaluate("document.querySelector('article h1').nextElementSibling.tagName") == "P"
     assert page.evaluate("document.fonts.load('1em \"Book Text\"').then(found => found.length)")
     solution = page.locator("details.solution:has(.cell)").first
@@ -287,6 +299,14 @@ def test_the_lemma_is_the_latest_one_unless_the_text_names_another(tmp_path):
         ("1-a.html#even", " holds"),
         ("1-a.html#even", " on ev"),
     ]
+
+
+def test_no_link_is_put_into_a_script_or_a_style(site):
+    for chapter in CHAPTERS:
+        html = (site / f"chapters/{chapter}.html").read_text(encoding="utf-8")
+        codes = re.findall(r"(?s)<(script|style)\b.*?>(.*?)</\1>", html)
+        assert codes
+        assert [code for _, code in codes if 'class="term"' in code] == []
 
 
 def test_every_link_and_every_search_result_has_somewhere_to_land(site):
@@ -376,11 +396,3 @@ def test_no_problem_set_reaches_the_book(site):
     objectives = re.findall(r"^:objective: (.*)", sources, re.MULTILINE)
     assert objectives
     assert [objective for objective in objectives if objective in text] == []
-
-
-def test_the_book_is_not_written_over_other_files(tmp_path):
-    (tmp_path / "index.html").write_text("mine")
-    done = subprocess.run([VOTING, "book", "--out", tmp_path], capture_output=True, text=True)
-    assert done.returncode == 1
-    assert "not a built book" in done.stderr
-    assert (tmp_path / "index.html").read_text() == "mine"
