@@ -1,26 +1,34 @@
-"""`voting book`: build the book from the chapters' stored outputs, and serve it."""
+"""`voting book`: build the book from the chapters' stored outputs, and serve, save or print it."""
 
 import argparse
 import gc
 import webbrowser
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from io import StringIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from jupyter_book.cli import main as jupyter_book
 
-from voting.auditing.outputs import write_outputs
+from voting.auditing.outputs import check_output, write_output, write_outputs
 from voting_course.edition import for_student
+from voting_course.printing.pdf import press, print_book, print_sheet
 from voting_course.site.finish import finish
 from voting_course.site.notebooks import binder_address
 from voting_course.sources import copy_book, notebooks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, metavar="DIR", help="only write the site to DIR")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="write the site to DIR")
+    parser.add_argument("--pdf", type=Path, metavar="FILE", help="write the book as one PDF")
+    parser.add_argument(
+        "--formulas",
+        type=Path,
+        metavar="FILE",
+        help="write the two-page sheet of formulas as a PDF",
+    )
     parser.add_argument("--port", type=int, default=0, help="port to serve on (default: any free)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument(
@@ -36,7 +44,8 @@ def downloads() -> dict[str, str]:
 def build(sources: Path, binder: str | None = None) -> Path:
     """Build the book in `sources`, with warnings as errors, and return the site's folder."""
     options = [str(sources), "-W", "-n", "--keep-going", "-q"]
-    with redirect_stdout(StringIO()), redirect_stderr(StringIO()) as log:
+    # Jupyter Book works out a relative path, and Windows has none between two drives.
+    with chdir(sources), redirect_stdout(StringIO()), redirect_stderr(StringIO()) as log:
         try:
             jupyter_book.build(options, standalone_mode=False)
         except (RuntimeError, SystemExit) as error:
@@ -60,30 +69,62 @@ def server(site: Path, port: int = 0) -> ThreadingHTTPServer:
     return ThreadingHTTPServer(("127.0.0.1", port), partial(_QuietHandler, directory=str(site)))
 
 
+def _check(out: Path | None, pdfs: list[Path]) -> None:
+    """Stop now, and not after the build, if an output would be refused."""
+    taken = out and out.exists() and (not out.is_dir() or any(out.iterdir()))
+    if out and taken and not (out / ".buildinfo").exists():
+        raise ValueError(f"{out} is in use, and is not a built book; give --out a new folder")
+    if len({file.resolve() for file in pdfs}) < len(pdfs):
+        raise ValueError("--pdf and --formulas name the same file; give each its own")
+    for file in pdfs:
+        if file.suffix.lower() != ".pdf":
+            raise ValueError(f"{file} is not the name of a PDF; end it in .pdf")
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    for file in pdfs:
+        check_output(file)
+    for folder in filter(None, [out, *(file.parent for file in pdfs)]):
+        try:
+            TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise ValueError(f"nothing can be written in {folder}: {error.strerror}") from None
+
+
+def _serve(site: Path, port: int, show: bool) -> None:
+    with server(site, port) as serving:
+        address = f"http://127.0.0.1:{serving.server_port}/"
+        print(f"The book is at {address} (Ctrl+C stops it)", flush=True)
+        if show:
+            webbrowser.open(address)
+        serving.serve_forever()
+
+
 def run(arguments: argparse.Namespace) -> None:
-    out = arguments.out
-    if out and out.exists() and any(out.iterdir()) and not (out / ".buildinfo").exists():
-        raise ValueError(f"{out} holds files that are not a built book; give --out a new folder")
+    out, pdfs = arguments.out, [file for file in (arguments.pdf, arguments.formulas) if file]
     if not 0 <= arguments.port < 2**16:
         raise ValueError(f"--port must be between 0 and 65535; got {arguments.port}")
     binder = binder_address(arguments.repository) if arguments.repository else None
-    # A build makes millions of objects that it keeps, and the collector would go over them often.
-    gc.set_threshold(100_000)
-    print("Building the book...", flush=True)
-    with TemporaryDirectory() as folder:
-        copy_book(Path(folder))
-        site = build(Path(folder), binder)
+    _check(out, pdfs)
+    with ExitStack() as stack:
+        if pdfs:
+            browser = stack.enter_context(press())
+        print("Building the book...", flush=True)
+        # A build keeps the millions of objects that it makes, so collecting them often is a waste.
+        gc.set_threshold(100_000)
+        copy_book(sources := Path(stack.enter_context(TemporaryDirectory())))
+        site = build(sources, binder)
         if out:
-            out.mkdir(parents=True, exist_ok=True)
             files = (path for path in site.rglob("*") if path.is_file())
             write_outputs(
                 out, {path.relative_to(site).as_posix(): path.read_bytes() for path in files}
             )
             print(f"The book is at {out / 'index.html'}")
-            return
-        with server(site, arguments.port) as serving:
-            address = f"http://127.0.0.1:{serving.server_port}/"
-            print(f"The book is at {address} (Ctrl+C stops it)", flush=True)
-            if not arguments.no_browser:
-                webbrowser.open(address)
-            serving.serve_forever()
+        if arguments.formulas:
+            write_output(arguments.formulas, print_sheet(browser, site))
+            print(f"The sheet of formulas is at {arguments.formulas}")
+        if arguments.pdf:
+            print("Printing it...", flush=True)
+            write_output(arguments.pdf, print_book(browser, site, arguments.repository))
+            print(f"The PDF is at {arguments.pdf} (A4, with margins that also fit Letter)")
+        if not (out or pdfs):
+            _serve(site, arguments.port, show=not arguments.no_browser)

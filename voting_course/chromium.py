@@ -5,17 +5,20 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser, BrowserType
+    from playwright.sync_api import Browser, BrowserType, Page
 
 NO_PLAYWRIGHT = 'a PDF needs Playwright: pip install "playwright>=1.45" (it is in the teach extra)'
 NO_BROWSER = (
     "a PDF needs Chrome, Edge or Chromium: install one, or set CHROMIUM to the path of yours"
 )
+PRINTING: dict[str, Any] = {"prefer_css_page_size": True, "print_background": True}
 _TYPESET = """async () => {
   await window.MathJax?.startup?.promise;
+  // MathJax outlines each letter, and PDF viewers draw that hairline so thick that it looks bold.
+  for (const g of document.querySelectorAll("mjx-container > svg > g")) g.style.stroke = "none";
   await Promise.all([...document.fonts].map((font) => font.load()));
   return document.querySelector("[data-mjx-error]")?.dataset.mjxError;
 }"""
@@ -49,12 +52,19 @@ def _launch(launcher: "BrowserType") -> "Browser":
     raise FileNotFoundError(NO_BROWSER)
 
 
-def to_pdf(browser: "Browser", file: Path) -> bytes:
-    """Print an HTML file, offline, once its formulas are set. Its `@page` rule gives the paper."""
+@contextmanager
+def typeset(browser: "Browser", file: Path) -> Iterator["Page"]:
+    """An HTML file, open offline and ready to print, with its formulas set and its fonts loaded."""
     with browser.new_context(offline=True) as context:
         page = context.new_page()
         page.emulate_media(media="print")
         page.goto(file.resolve().as_uri(), timeout=0)
         if error := page.evaluate(_TYPESET):
             raise ValueError(f"a formula in {file.name} cannot be set: {error}")
-        return page.pdf(prefer_css_page_size=True, print_background=True)
+        yield page
+
+
+def to_pdf(browser: "Browser", file: Path) -> bytes:
+    """Print an HTML file. Its `@page` rule gives the paper."""
+    with typeset(browser, file) as page:
+        return page.pdf(**PRINTING)

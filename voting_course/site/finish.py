@@ -6,6 +6,7 @@ from pathlib import Path
 import matplotlib as mpl
 
 from voting_course.site import landing, layout, links
+from voting_course.site.formulas import fill_sheet
 from voting_course.site.notebooks import offer_notebook
 from voting_course.site.pages import Page
 from voting_course.site.search import replace_search
@@ -23,6 +24,7 @@ def finish(site: Path, downloads: dict[str, str], binder: str | None) -> None:
     links.link_citations(chapters, pages["chapters/bibliography"])
     links.link_theorems(chapters, pages["chapters/glossary"])
     links.link_terms(chapters, pages["chapters/glossary"])
+    fill_sheet(pages["chapters/formulas"], chapters)
     replace_search(site, list(pages.values()), search)
     landing.add_cover(pages["chapters/index"])
     landing.draw_map(pages["chapters/index"], chapters)

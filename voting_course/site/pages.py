@@ -16,8 +16,9 @@ _UNEDITED = re.compile(
 )
 
 
-def parse(markup: str) -> BeautifulSoup:
-    return BeautifulSoup(_UNEDITED.sub(r"<!--unedited \g<0> unedited-->", markup), "html.parser")
+def unparsed(markup: str) -> str:
+    """Markup that the parser skips, and that `markup_of` gives back exactly as it was."""
+    return f"<!--unedited {markup} unedited-->"
 
 
 def markup_of(element: Tag) -> str:
@@ -62,7 +63,8 @@ def words_of(element: Tag) -> str:
 class Page:
     def __init__(self, site: Path, path: Path) -> None:
         self.path, self.name = path, path.relative_to(site).as_posix()
-        self.soup = parse(path.read_text(encoding="utf-8"))
+        text = _UNEDITED.sub(lambda found: unparsed(found[0]), path.read_text(encoding="utf-8"))
+        self.soup = BeautifulSoup(text, "html.parser")
         self.body = find(self.soup, "bd-article", "bd-search-container")[0]
         self.title = words_of(find(self.body, "h1")[0])
         numbered = re.match(r"chapters/(\d+)-", self.name)

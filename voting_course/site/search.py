@@ -16,7 +16,7 @@ from bs4 import Tag
 
 from voting_course.offline_maths import SCRIPT
 from voting_course.site.links import theorems
-from voting_course.site.pages import Page, find, html, words_of
+from voting_course.site.pages import Page, find, html, is_a, words_of
 
 # Questions, outputs, hints and solutions would give answers away.
 _UNSEARCHED = {"cell", "details", "voting-check", "admonition-title", "uses", "theorems"}
@@ -47,7 +47,9 @@ def _has_heading(element: Tag) -> bool:
 def _passages(page: Page) -> Iterator[dict[str, Any]]:
     """`names` holds what a passage defines or states, which ranks it first."""
     stated = {id(theorem.box): theorem for theorem in theorems([page])}
-    for element in find(page.body, *_PASSAGES, outside=_UNSEARCHED):
+    # The sheet of formulas only repeats the chapters.
+    outside = _UNSEARCHED | ({"li"} if is_a(page.body, {"formulas"}) else set())
+    for element in find(page.body, *_PASSAGES, outside=outside):
         section = next(filter(_has_heading, element.parents))
         heading = next(
             tag for tag in section.children if isinstance(tag, Tag) and tag.name in _HEADINGS

@@ -1,0 +1,68 @@
+"""The sheet of formulas. chapters/formulas.md names them, and they are copied in here."""
+
+from copy import copy
+from html import escape
+
+from bs4 import NavigableString, Tag
+
+from voting_course.site.links import theorems
+from voting_course.site.pages import Page, find, html, set_classes, words_of
+
+
+def fill_sheet(sheet: Page, chapters: list[Page]) -> None:
+    stated = {theorem.href(sheet): theorem for theorem in theorems(chapters)}
+    sections = {
+        sheet.href(page.name, str(section.get("id"))): (page, section)
+        for page in chapters
+        for section in page.body.find_all("section")
+    }
+    set_classes(sheet.body, "bd-article", "formulas")
+    for entry in find(sheet.body, "li"):
+        link = find(entry, "a")[0].extract()
+        href, note = str(link["href"]), find(entry, "p")[0]
+        if theorem := stated.get(href):
+            name, place = theorem.title, theorem.number
+            note.insert_before(*_statement(theorem.box))
+            set_classes(note, "gloss")
+        elif href in sections:
+            page, section = sections[href]
+            name, place = words_of(link), f"Chapter {page.chapter}"
+            for start in find(note, "code"):
+                start.replace_with(_formula(section, words_of(start), name))
+        else:
+            raise ValueError(f"formulas.md: {words_of(link)} is not a chapter's theorem or section")
+        if not words_of(note):
+            note.decompose()
+        heading = f'<strong>{escape(name)}</strong> <a href="{href}">{place}</a>'
+        entry.insert(0, html(f'<p class="name">{heading}</p>'))
+
+
+def _statement(theorem: Tag) -> list[Tag]:
+    statement = copy(find(theorem, "section")[0])
+    for link in find(statement, "a"):
+        before = link.previous_sibling
+        # Away from its chapter, "the lemma" must say which.
+        if link.get("title") and not link.get("class") and isinstance(before, NavigableString):
+            before.replace_with(before.removesuffix("the "))
+            link.string = str(link["title"])
+        else:
+            link.unwrap()
+    return statement.find_all(recursive=False)
+
+
+def _formula(section: Tag, start: str, name: str) -> Tag:
+    found = [
+        formula
+        for formula in find(section, "math")
+        if formula.name == "div" and words_of(formula).removeprefix(r"\[").strip().startswith(start)
+    ]
+    if len(found) != 1:
+        raise ValueError(
+            f"formulas.md: the section for {name} must display one formula that starts "
+            f"with {start}, and it has {len(found)}"
+        )
+    # A paragraph can hold no <div>.
+    formula = copy(found[0])
+    formula.name = "span"
+    set_classes(formula, "math", "displayed")
+    return formula
