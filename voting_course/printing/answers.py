@@ -33,7 +33,7 @@ def take_answers(page: Page) -> list[Tag]:
             item.string = words_of(wording)
             right = "correct" in reason["class"]
             verdict = "Right." if right else "Not so."
-            find(reason, "strong")[0].string = f"({letter}) {item.string}: {verdict}"
+            find(reason, "strong")[0].string = f"({letter}) {item.string}. {verdict}"
             answer.insert(1 if right else len(answer), reason)
         if max(len(words_of(item)) for item in find(options, "li")) * len(options) < 70:
             set_classes(options, "options", "short")

@@ -20,6 +20,8 @@ from voting_course.sources import ROOT
 _HERE = Path(__file__).parent
 SHEET = "chapters/formulas.html"
 _TEX = re.compile(r"\\\w*|[{}^_]")
+# The comment that a notebook shows in place of a folded cell.
+_FOLDED_LINE = re.compile(r'<span class="c1"># The \S+ code\. Running it[^<]*</span>\n+')
 _FOR_SCREENS = "script", "style", "headerlink", "voting-check", "toctree-wrapper", "arc"
 
 
@@ -108,13 +110,14 @@ def sheet_alone(site: Path) -> str:
 def _render(site: Path, template: str, **values: Any) -> str:
     environment = Environment(loader=FileSystemLoader(_HERE), autoescape=True)
     environment.filters["markup"] = markup_of
-    return environment.get_template(template).render(
+    document = environment.get_template(template).render(
         config=yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8")),
         static=(site / "_static").resolve().as_uri(),
         fonts=Path(mpl.get_data_path(), "fonts/ttf").as_uri(),
         mathjax=SCRIPT,
         **values,
     )
+    return _FOLDED_LINE.sub("", document)
 
 
 def _anchor(page: Page | str, name: str = "") -> str:
@@ -139,8 +142,12 @@ def _join_links(page: Page, printed: set[str]) -> None:
         if target.path in printed:
             link["href"] = f"#{_anchor(target.path, target.fragment)}"
             continue
-        if target.path.startswith("docs/"):
-            link.insert_after(" (", html(f"<code>{target.path.removesuffix('html')}md</code>"), ")")
+        # Besides the manual, the book links only to the data that it ships.
+        manual = target.path.startswith("docs/")
+        file = (
+            Path(target.path).with_suffix(".md") if manual else Path("data", Path(target.path).name)
+        )
+        link.insert_after(" (", html(f"<code>{file.as_posix()}</code>"), ")")
         link.unwrap()
 
 
@@ -177,7 +184,8 @@ def _give_pages(page: Page) -> None:
 def _keep_short_things_whole(page: Page) -> None:
     """Chromium would split a few lines of text or code, and leave one alone on the next page."""
     short = [p for p in find(page.body, "p") if len(_TEX.sub("", p.text)) < 320]
-    short += (code for code in find(page.body, "cell_input") if markup_of(code).count("\n") < 16)
+    blocks = find(page.body, "cell_input", "stream")
+    short += (block for block in blocks if markup_of(block).count("\n") < 16)
     for element in short:
         set_classes(element, *element.get_attribute_list("class"), "whole")
 

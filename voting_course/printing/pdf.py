@@ -27,6 +27,10 @@ _WRITE_IN = """([pages, heads]) => {
     link.text = pages[link.hash.slice(1)];
     if (link.text == "undefined") return link.hash;
   }
+  for (const mark of document.querySelectorAll(".place")) {
+    const [here, there] = [...mark.querySelectorAll("a")].map((link) => pages[link.hash.slice(1)]);
+    mark.lastChild.textContent = here == there ? "" : `[The figure is on page ${there}.]`;
+  }
   document.querySelector("#heads").textContent = heads;
 }"""
 

@@ -27,11 +27,11 @@ def set_pictures(page: Page) -> None:
     """Put each picture in a <figure> after its cell, so that it can float to the next page."""
     settings = yaml.safe_load(SETTINGS.read_text(encoding="utf-8"))
     explorers = 0
-    for picture in find(page.body, "voting-explorer", "img"):
+    for count, picture in enumerate(find(page.body, "voting-explorer", "img")):
         cell = picture.find_parent(class_="cell") or picture
         if picture.name == "img":
             svg = b64decode(str(picture["src"]).partition(",")[2]).decode()
-            figures = [f"<figure>{_drawing(svg)}</figure>"]
+            figures = _still(svg, f"{count}_{page.path.stem}")
         else:
             name = f"Explorer {page.chapter}.{(explorers := explorers + 1)}"
             figures = _states(picture, name, settings.get(picture["aria-label"], []))
@@ -41,6 +41,15 @@ def set_pictures(page: Page) -> None:
         (picture.find_parent(class_="output") or picture).extract()
         if not find(cell, "cell_input", "output"):
             cell.extract()
+
+
+def _still(svg: str, name: str) -> list[str]:
+    """The text says "this figure", so a line marks its place, to say where it has floated to."""
+    ends = "".join(f'<a href="#{end}-{name}">&nbsp;</a>' for end in ("place", "figure"))
+    return [
+        f'<p class="place" id="place-{name}">{ends}<span></span></p>',
+        f'<figure id="figure-{name}">{_drawing(svg)}</figure>',
+    ]
 
 
 def _drawing(svg: str) -> str:

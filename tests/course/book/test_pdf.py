@@ -159,7 +159,7 @@ def test_the_right_option_keeps_its_letter(book):
     text = book.between(book.start["Answers to the questions"], book.start["Hints"])
     asked = re.findall(r"(?s)\nquestion\(.*?\n\)", "".join(SOURCES))
     places = [re.findall(r"\n    (correct|mistaken)\(", each).index("correct") for each in asked]
-    assert re.findall(r"^\((\w)\) (?:(?!\n\().)*?:\sRight\.", text, re.M | re.S) == [
+    assert re.findall(r"^\((\w)\) (?:(?!\n\().)*?\.\sRight\.", text, re.M | re.S) == [
         "abcdef"[place] for place in places
     ]
 
@@ -169,10 +169,28 @@ def test_figures_are_drawn_and_formulas_are_set(book, folder):
     assert not re.search(rb"/Subtype\s*/Image", file)
     assert len(file) < 8e6
     text = book.between(1, len(book.pages) + 1)
-    assert re.findall(r"\\[(\[]|\\(?:frac|sum|binom|rho)|\b[Pp]ages? 000", text) == []
+    assert (
+        re.findall(
+            r"\\[(\[]|\\(?:frac|sum|binom|rho)|\b[Pp]ages? 000|undefined|Running it shows", text
+        )
+        == []
+    )
     titles = re.findall(r'(?:figure|explorer)\(\n +"(.*)",', "".join(SOURCES))
     assert len(titles) > 50
     assert [title for title in titles if letters(title) not in letters(text)] == []
+
+
+def test_a_figure_that_floats_away_leaves_its_page_number_behind(book):
+    titles = set(map(letters, re.findall(r'figure\(\n +"(.*)",', "".join(SOURCES))))
+    notes = [
+        (number, int(page))
+        for number, text in book.texts.items()
+        for page in re.findall(r"The figure is on page (\d+)", text)
+    ]
+    assert notes
+    for number, page in notes:
+        assert 0 < page - number <= 2
+        assert any(title in letters(book.texts[page]) for title in titles)
 
 
 def test_an_explorer_is_shown_as_it_starts_and_as_its_prompt_asks(book):
