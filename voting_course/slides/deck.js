@@ -1,6 +1,8 @@
 // MathJax reads these settings as it loads. The slides start once it has set the formulas.
 window.MathJax = {
   options: { enableMenu: false },
+  // Otherwise a misspelt command is no error.
+  tex: { packages: { "[-]": ["noundefined"] } },
   startup: {
     elements: [".math"],
     pageReady: () => MathJax.startup.defaultPageReady().finally(start),
@@ -8,6 +10,7 @@ window.MathJax = {
 };
 
 async function start() {
+  reportBadTex();
   // The speaker's view has none of MathJax's styles, and would show each formula twice.
   document.querySelectorAll(".notes mjx-assistive-mml").forEach((copy) => copy.remove());
   await Promise.allSettled([...document.fonts].map((font) => font.load()));
@@ -19,6 +22,25 @@ async function start() {
     transition: "none", controls: false, slideNumber: "c", hash: true,
     plugins: [RevealNotes],
   });
+}
+
+// Say what is wrong in the formula's place, and on the cover, where it is seen before the class.
+function reportBadTex() {
+  const slides = [...document.querySelectorAll(".slides > section")];
+  const places = new Set();
+  for (const formula of document.querySelectorAll(".math")) {
+    const [found] = MathJax.startup.document.getMathItemsWithin(formula);
+    // MathJax passes over a formula whose brace is left open.
+    const error = found ? formula.querySelector("[data-mjx-error]")?.dataset.mjxError : "Missing close brace";
+    if (!error) continue;
+    formula.textContent = `${found?.math ?? formula.textContent.trim().slice(2, -2)} (${error})`;
+    formula.classList.add("bad-tex");
+    const number = slides.indexOf(formula.closest("section")) + 1;
+    places.add(`${formula.closest(".notes") ? "the notes of " : ""}slide ${number}`);
+  }
+  if (!places.size) return;
+  const textContent = `Mend the TeX in ${[...places].join(", ")}.`;
+  slides[0].append(Object.assign(document.createElement("p"), { className: "bad-tex", textContent }));
 }
 
 // A slide's words are as large as they can be, up to the size in deck.css.

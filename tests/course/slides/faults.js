@@ -29,7 +29,7 @@
     checkAll();
     for (const formula of slide.querySelectorAll(".math")) {
       const set = formula.querySelector("svg");
-      if (!set || set.querySelector("[data-mjx-error], [fill=red]")) report("bad TeX", formula.textContent);
+      if (!set) report("bad TeX", formula.textContent);
       else if (!formula.closest(".notes")) check(set, set.getBoundingClientRect(), formula.textContent);
     }
     for (const slider of slide.querySelectorAll("input")) {

@@ -67,6 +67,19 @@ def test_that_check_can_fail_and_an_instructors_own_slide_passes_it(build, tmp_p
     assert page.get_by_alt_text("A cat").evaluate("image => image.naturalWidth") == 90
 
 
+def test_bad_tex_is_explained_in_its_place_and_listed_on_the_cover(build, tmp_path, show):
+    good = r"$\color{red} x$, $\newcommand{\R}{\mathbb R} \R$, $\R^2$ and $\left\{ x \right.$"
+    source = f"## Good\n{good}\n## Bad\n$\\frac{{1}}$, $\\alhpa$\n## Noted\n@notes\n$x^{{<b>$"
+    assert build(source) == 0
+    page = show(tmp_path / "mine.html")
+    assert "Mend the TeX in slide 3, the notes of slide 4." in page.inner_text(".cover")
+    assert page.locator(".math.bad-tex").all_text_contents() == [
+        r"\frac{1} (Missing argument for \frac)",
+        r"\alhpa (Undefined control sequence \alhpa)",
+        "x^{<b> (Missing close brace)",
+    ]
+
+
 def test_the_index_opens_a_deck_whose_proofs_and_answers_wait_for_a_key(out, decks, new_page):
     page, poll = new_page(1280, 720), read_polls()[1]
     page.goto((out / "index.html").as_uri())
@@ -125,8 +138,8 @@ def test_the_speaker_sees_the_plan_and_drives_the_projector(out, show):
     expect(page.locator(".present input").first).to_have_value("10")
 
     page.bring_to_front()
-    page.keyboard.press("PageDown")
-    page.keyboard.press("PageDown")
+    for _ in range(3):
+        page.keyboard.press("PageDown")
     expect(notes).to_contain_text("Minutes 47 to 52, can be cut.")
     number = notes.inner_text().split("press G, ")[1].split()[0]
     page.keyboard.press("g")
