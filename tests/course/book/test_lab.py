@@ -148,43 +148,57 @@ def lab(browser, tmp_path_factory):
         yield running
 
 
-def test_a_reader_looks_round_before_running_anything(new_page, lab):
-    """One visit, since to load JupyterLab costs more than anything that is done in it."""
+def test_a_readers_first_visit(new_page, lab):
+    """One test, since to load JupyterLab costs more than anything that is done in it."""
     page = new_page(height=TALL, check_scripts=False)
     page.goto(f"{lab[0]}/lab/tree/index.md?token={lab[1]}&reset")
     expect(page.get_by_role("link", name="The jury theorem").first).to_be_visible(timeout=60_000)
     terminal = page.evaluate(IN_A_TERMINAL, "voting audit --help; echo status=$?\r")
     assert "usage: voting audit" in terminal
-    files = page.locator(".jp-DirListing-item")
+    a_download_reads_before_it_is_trusted(page)
+    a_fresh_chapter_works_before_it_is_run_and_says_to_run_it(page)
+    page.set_viewport_size({"width": 1280, "height": 2000})
+    a_reader_runs_a_chapter_works_in_it_and_comes_back(page, lab)
 
-    # A download reads before it is trusted.
-    files.get_by_text("downloaded.ipynb").dblclick()
+
+def turn_to(page, name):
+    """Close what is open, and open a notebook from the list of files."""
+    page.locator("#jp-main-dock-panel .lm-mod-current .lm-TabBar-tabCloseIcon").click()
+    discard = page.get_by_role("button", name="Discard")
+    expect(discard.or_(page.locator(".jp-Launcher:visible"))).to_be_visible()
+    if discard.is_visible():
+        discard.click()
+    page.locator(".jp-DirListing-item").get_by_text(name).dblclick()
+    expect(page.locator("#jp-main-dock-panel .lm-mod-current")).to_have_text(name)
+    page.get_by_text("| Idle").wait_for(timeout=120_000)
+
+
+def a_download_reads_before_it_is_trusted(page):
+    turn_to(page, "downloaded.ipynb")
     for finding in DOWNLOADED[:2]:
         image = page.get_by_alt_text(finding)
-        expect(image).to_be_visible(timeout=60_000)
+        expect(image).to_be_visible()
         assert image.evaluate("image => image.naturalWidth") > 0
     page.locator("summary", has_text="34.3%").click()
     expect(page.get_by_text(DOWNLOADED[2]).last).to_be_visible()
 
-    # A fresh chapter works before it is run, and says to run it.
-    files.get_by_text("03-curve.ipynb").dblclick()
-    expect(page.locator(".jp-mod-current", has_text="03-curve.ipynb")).to_be_visible()
-    page.get_by_text("| Idle").wait_for(timeout=120_000)
+
+def a_fresh_chapter_works_before_it_is_run_and_says_to_run_it(page):
+    turn_to(page, "03-curve.ipynb")
     status = page.locator(".voting-explorer p[role=status]:visible")
     # JupyterLab moves the focus when a cell becomes active, so each cell is clicked first.
     status.click()
-    page.locator(".voting-explorer input:visible").first.press("ArrowRight")
+    page.locator(".voting-explorer input").first.press("ArrowRight")
     expect(status).to_contain_text("A jury of 21,")
     expect(page.locator("strong", has_text="Start with Run ▸ Run All Cells.")).to_be_visible()
-    question = page.locator(".voting-question:visible").first
+    question = page.locator(".voting-question").first
     question.get_by_text("Predict.").click()
     question.get_by_text("More than ten thousand").press("Enter")
     expect(question.locator(".correct:visible")).to_contain_text("13,527")
 
 
-def test_a_reader_runs_a_chapter_works_in_it_and_comes_back(new_page, lab):
-    page = new_page(height=2000, check_scripts=False)
-    open_notebook(page, lab, "short.ipynb")
+def a_reader_runs_a_chapter_works_in_it_and_comes_back(page, lab):
+    turn_to(page, "short.ipynb")
     run_all_cells(page)
     expect(page.get_by_text("best: No answer yet.")).to_be_visible(timeout=120_000)
     status = page.locator(".voting-explorer p[role=status]:visible")
