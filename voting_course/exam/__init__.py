@@ -17,6 +17,7 @@ from voting_course.grading.secret import find_secret, keep_secret
 from voting_course.grading.storage import digest, load, save
 
 SOURCE = Path("teaching/exam/questions.md")
+_COPY = "private/questions.md"
 
 
 @dataclass
@@ -49,7 +50,10 @@ def run(arguments: Namespace) -> None:
         if not 1 <= count <= len(ascii_uppercase):
             raise ValueError(f"--versions must be from 1 to {len(ascii_uppercase)}, not {count}.")
         record.versions = max(count, record.versions) if record.written else count
-    exam = _choose(record.source, record.chapters)
+    source = Path(record.source or SOURCE)
+    if not source.exists():
+        raise ValueError(f"There is no {source}. Run this in a clone, or give --source.")
+    exam = _choose(source, record.chapters)
     secret = find_secret(root, arguments.secret, needed=bool(record.written))
 
     due = {}
@@ -61,7 +65,8 @@ def run(arguments: Namespace) -> None:
             if name == paper and said != says and (said or exists):
                 raise ValueError(
                     f"{root / paper} may have been printed, and this run would change it. "
-                    "Keep the questions and chapters as they were, or use a new folder."
+                    f"Keep the chapters as they were, and give --source {root / _COPY} for the "
+                    "questions as they were; or use a new folder."
                 )
             if said != says or not exists:
                 due[name] = page(drawn, version, with_key=name == key)
@@ -69,7 +74,9 @@ def run(arguments: Namespace) -> None:
 
     files = _to_pdfs(due) if due else {}
     keep_secret(root, secret)
-    write_outputs(root, files)
+    # A copy of the questions lets the folder be extended when their source has moved on.
+    is_copy = source.resolve() == (root / _COPY).resolve()
+    write_outputs(root, files if is_copy else files | {_COPY: source.read_bytes()})
     save(record_file, record)
     minutes = sum(question.minutes for question in exam.questions)
     points = sum(question.points for question in exam.questions)
@@ -78,11 +85,9 @@ def run(arguments: Namespace) -> None:
     print(f"Print what is in {root / 'papers'}. Keep {root / 'private'} from students.")
 
 
-def _choose(source: str | None, chapters: str) -> Exam:
+def _choose(source: Path, chapters: str) -> Exam:
     """The exam, with only the questions on these chapters."""
-    if source is None and not SOURCE.exists():
-        raise ValueError(f"There is no {SOURCE} here. Run this in a clone, or give --source.")
-    exam = read_exam(Path(source or SOURCE))
+    exam = read_exam(source)
     wanted: set[int] = set()
     for span in chapters.split(","):
         found = re.fullmatch(r" *(\d{1,3}) *(?:[-–] *(\d{1,3}) *)?", span)
@@ -91,7 +96,7 @@ def _choose(source: str | None, chapters: str) -> Exam:
         wanted.update(numbers)
     if absent := wanted - {question.chapter for question in exam.questions}:
         raise ValueError(
-            f"{source or SOURCE} has no question on Chapter {min(absent)}. "
+            f"{source} has no question on Chapter {min(absent)}. "
             "Name the chapters that you want with --chapters."
         )
     return replace(exam, questions=[one for one in exam.questions if one.chapter in wanted])

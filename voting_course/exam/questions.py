@@ -63,8 +63,12 @@ class Exam:
 
 
 def read_exam(path: Path) -> Exam:
-    text = re.sub(r"<!--.*?-->", "", path.read_text("utf-8-sig"), flags=re.S)
-    opening, *sections = re.split(r"^## +", re.sub(r"[ \t]+$", "", text, flags=re.M), flags=re.M)
+    try:
+        text = path.read_text("utf-8-sig").replace("\xa0", " ")
+    except UnicodeError:
+        raise ValueError(f"{path} is not UTF-8. Save it in that encoding.") from None
+    text = re.sub(r"[ \t]+$", "", re.sub(r"<!--.*?-->", "", text, flags=re.S), flags=re.M)
+    opening, *sections = re.split(r"^## +", text, flags=re.M)
     title, _, opening = opening.strip().partition("\n")
     if not title.startswith("# ") or not sections:
         raise ValueError(f"{path} must start with `# Title`, and have a `## ` for each question.")

@@ -99,6 +99,24 @@ def test_later_runs_add_and_mend_but_change_no_paper(run):
     assert "may have been printed" in run(fails=True)
 
 
+def test_a_folder_can_be_extended_when_its_source_has_moved_on(run):
+    run()
+    first = files("out/papers")
+    revise("Does their", "Will their")
+    assert "--source out/private/questions.md" in run("--versions 3", fails=True)
+    assert "exam-C.pdf" in run("--versions 3 --source out/private/questions.md")
+    assert first.items() < files("out/papers").items()
+
+
+def test_a_source_reads_the_same_as_editors_save_it(run):
+    run()
+    typed = EXAMPLE.replace("# ", "#\xa0").replace("\n", " \r\n")
+    Path("quiz.md").write_bytes(typed.encode("utf-8-sig"))
+    assert "Written: nothing" in run("")
+    Path("quiz.md").write_bytes(typed.encode("cp1252"))
+    assert "quiz.md is not UTF-8" in run("", fails=True)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
