@@ -9,15 +9,8 @@ from typing import Any
 from voting_course.grading.folder import FORMAT, Assignment, Student
 from voting_course.grading.intake.attempts import Attempt, keep
 from voting_course.grading.intake.student_work import Work, take_pictures
-from voting_course.grading.results.ledger import (
-    FIRST_COLUMNS,
-    GRADES,
-    MARK_COLUMNS,
-    MARKS,
-    Entry,
-    Ledger,
-    Row,
-)
+from voting_course.grading.results.ledger import GRADES, MARKS, Entry, Ledger, Row
+from voting_course.grading.results.sheets import FIRST_COLUMNS, MARK_COLUMNS
 from voting_course.grading.spreadsheet import figure, number, read_back
 from voting_course.grading.storage import digest, load, save, write
 

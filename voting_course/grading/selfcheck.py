@@ -10,7 +10,7 @@ from tqdm import trange
 from voting_course.grading.handout import stub
 from voting_course.grading.parameters import draw
 from voting_course.grading.problem_set import GIVEN, Numbers, Problem, ProblemSet
-from voting_course.grading.running.judge import Judge, ask, out_of_sight
+from voting_course.grading.running.judge import Judge, Trial, ask, out_of_sight
 from voting_course.grading.running.student_process import Runner
 from voting_course.grading.running.verdicts import AnswerError, Verdict
 
@@ -149,7 +149,7 @@ class _Check:
             ask(send, "run", code)
         except AnswerError:
             ran = False
-        return self.judge.mark(self.problem, send), ran
+        return Trial(self.judge, self.problem, send).verdict(), ran
 
     def _earns(self, code: str) -> bool:
         return bool(self._attempt(code, dict(self.before))[0].points)

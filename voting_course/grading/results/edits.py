@@ -13,14 +13,11 @@ from pathlib import Path
 
 from voting.reading.tables import clean
 from voting_course.grading.intake.attempts import history
+from voting_course.grading.results import sheets
 from voting_course.grading.results.ledger import (
     ADJUSTMENT,
     ATTEMPT,
-    FIRST_COLUMNS,
     GRADES,
-    KEY_COLUMN,
-    LAST_COLUMNS,
-    MARK_COLUMNS,
     MARKS,
     Entry,
     Ledger,
@@ -65,17 +62,17 @@ class _Reader:
 
     def read(self, path: Path, required: list[str]) -> None:
         rows, self.unicode = read_back(path, required)
-        ours = {*FIRST_COLUMNS, *self.points, *LAST_COLUMNS}
-        ours = {*MARK_COLUMNS} if path.name == MARKS else ours
+        ours = {*sheets.FIRST_COLUMNS, *self.points, *sheets.LAST_COLUMNS}
+        ours = {*sheets.MARK_COLUMNS} if path.name == MARKS else ours
         filled = {column for cells in rows.values() for column, text in cells.items() if text}
-        for column in sorted(filled - ours - {KEY_COLUMN[path.name]}):
+        for column in sorted(filled - ours - {sheets.KEY_COLUMN[path.name]}):
             self.ledger.remarks.append(
                 f"Column {column} of {path.name} is not read, and changes no score. A penalty or "
                 f"bonus goes under {ADJUSTMENT} in {GRADES}."
             )
         for line, cells in rows.items():
             self.where = f"Row {line} of {path}"
-            key = cells.get(KEY_COLUMN[path.name], "")
+            key = cells.get(sheets.KEY_COLUMN[path.name], "")
             cells = {column: text for column, text in cells.items() if column in ours}
             try:
                 if row := self._written(path.name, key, cells):

@@ -11,11 +11,6 @@ from voting_course.grading.storage import digest, load, rebuild, save, write
 MARKS, GRADES = "marks.csv", "grades.csv"
 #: What can be entered for a student besides a problem's mark. No problem has such a name.
 ADJUSTMENT, ATTEMPT = "adjust_by", "use_attempt"
-#: The columns of marks.csv, those of grades.csv round the problems, and where each has its key.
-MARK_COLUMNS = ("student", "problem", "out_of", "mark", "comment", "recheck")
-FIRST_COLUMNS = ("student", "status", "score", "max_score")
-LAST_COLUMNS = (ADJUSTMENT, "was_late", "handed_in", ATTEMPT)
-KEY_COLUMN = {MARKS: "key", GRADES: "row_key"}
 
 
 @dataclass

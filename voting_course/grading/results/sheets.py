@@ -3,19 +3,15 @@
 from typing import Any
 
 from voting_course.grading.results.gradebook import Record
-from voting_course.grading.results.ledger import (
-    ADJUSTMENT,
-    FIRST_COLUMNS,
-    GRADES,
-    KEY_COLUMN,
-    LAST_COLUMNS,
-    MARK_COLUMNS,
-    MARKS,
-    Ledger,
-    Row,
-)
+from voting_course.grading.results.ledger import ADJUSTMENT, ATTEMPT, GRADES, MARKS, Ledger, Row
 from voting_course.grading.spreadsheet import csv_text, figure
 from voting_course.grading.storage import digest
+
+#: The columns of marks.csv, those of grades.csv round the problems, and where each has its key.
+MARK_COLUMNS = ("student", "problem", "out_of", "mark", "comment", "recheck")
+FIRST_COLUMNS = ("student", "status", "score", "max_score")
+LAST_COLUMNS = (ADJUSTMENT, "was_late", "handed_in", ATTEMPT)
+KEY_COLUMN = {MARKS: "key", GRADES: "row_key"}
 
 
 def write_sheets(records: list[Record], ledger: Ledger) -> None:

@@ -3,10 +3,17 @@
 from contextlib import closing, suppress
 
 from voting_course.grading.problem_set import Problem
-from voting_course.grading.running.judge import Judge, ask, brief, out_of_sight
+from voting_course.grading.running.judge import Judge, Trial, ask, brief, out_of_sight
 from voting_course.grading.running.sandbox import Limits
 from voting_course.grading.running.session import Section, Session, Task
-from voting_course.grading.running.verdicts import STOPS, AnswerError, Outcome, Stopped, Verdict
+from voting_course.grading.running.verdicts import (
+    STOPS,
+    AnswerError,
+    Outcome,
+    Stopped,
+    Verdict,
+    locate,
+)
 
 _PASSES = 4
 #: A value this short, such as one number, cannot carry much out of a hidden test.
@@ -67,10 +74,12 @@ class _Marker:
 
     def _verdict(self, problem: Problem, section: Section) -> Verdict:
         session, tested = self.session, self.session.tested
-        verdict = self.judge.mark(
-            problem, session.send, session.guard, section.checks_hang, session.own
-        )
-        verdict.faults = section.faults + [f for f in verdict.faults if f not in section.faults]
+        trial = Trial(self.judge, problem, session.send, session.guard, section.checks_hang)
+        verdict = trial.verdict()
+        verdict.faults = list(section.faults)
+        for fault in (locate(error, session.own) for error in trial.errors):
+            if fault not in verdict.faults:
+                verdict.faults.append(fault)
         if section.faults and any(answer.missing for answer in verdict.answers):
             verdict.note = section.faults[0].message
         for answer in verdict.answers:

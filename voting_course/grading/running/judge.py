@@ -22,7 +22,7 @@ from typing import Any
 
 from voting_course.grading.problem_set import GIVEN, Numbers, Problem, ProblemSet, names_in
 from voting_course.grading.running.plain_values import decode, encode
-from voting_course.grading.running.verdicts import Answer, AnswerError, Stopped, Verdict, locate
+from voting_course.grading.running.verdicts import Answer, AnswerError, Stopped, Verdict
 
 #: Sends a line to a `Runner` and returns its reply.
 Send = Callable[[str], str]
@@ -85,31 +85,20 @@ class Judge:
             except Exception as error:
                 raise ValueError(f"the set's cell {cell.id} raised {error!r}") from error
 
-    def mark(
+
+class Trial:
+    """One problem's tests on one student's answers.
+
+    If a function is known to hang, only the other answers are tried.
+    """
+
+    def __init__(
         self,
+        judge: Judge,
         problem: Problem,
         send: Send,
         guard: Guard = nullcontext,
         hangs: bool = False,
-        cells: dict[str, str] | None = None,
-    ) -> Verdict:
-        """Run the tests, and find any error's line among the student's `cells`.
-
-        If a function is known to hang, only the other answers are tried.
-        """
-        trial = _Trial(self, problem, send, guard, hangs)
-        verdict = trial.verdict()
-        for fault in (locate(error, cells or {}) for error in trial.errors):
-            if fault not in verdict.faults:
-                verdict.faults.append(fault)
-        return verdict
-
-
-class _Trial:
-    """One problem's tests on one student's answers."""
-
-    def __init__(
-        self, judge: Judge, problem: Problem, send: Send, guard: Guard, hangs: bool
     ) -> None:
         self.problem, self.send, self.guard, self.hangs = problem, send, guard, hangs
         self.hidden = judge.hidden[problem.id]
