@@ -49,8 +49,9 @@ def build(sources: Path, binder: str | None = None) -> Path:
         try:
             jupyter_book.build(options, standalone_mode=False)
         except (RuntimeError, SystemExit) as error:
-            if isinstance(error.__cause__, KeyboardInterrupt):
-                raise error.__cause__ from None
+            # Jupyter Book catches Ctrl+C, and exits with it.
+            if isinstance(error.args[0], KeyboardInterrupt):
+                raise KeyboardInterrupt from None
             raise ValueError(
                 f"the book did not build:\n{log.getvalue().strip() or error}"
             ) from None

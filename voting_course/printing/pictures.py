@@ -8,6 +8,7 @@ from html import escape
 from itertools import product
 from pathlib import Path
 from string import ascii_lowercase
+from urllib.parse import urljoin
 
 import numpy as np
 import yaml
@@ -29,6 +30,10 @@ def set_pictures(page: Page) -> None:
     explorers = 0
     for count, picture in enumerate(find(page.body, "voting-explorer", "img")):
         cell = picture.find_parent(class_="cell") or picture
+        if picture.name == "img" and not str(picture["src"]).startswith("data:image/svg+xml"):
+            # It is not from `figure`, but is a photograph, say, that an author has added.
+            picture["src"] = urljoin(page.path.resolve().as_uri(), str(picture["src"]))
+            continue
         if picture.name == "img":
             svg = b64decode(str(picture["src"]).partition(",")[2]).decode()
             figures = _still(svg, f"{count}_{page.path.stem}")

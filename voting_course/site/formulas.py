@@ -18,7 +18,9 @@ def fill_sheet(sheet: Page, chapters: list[Page]) -> None:
     }
     set_classes(sheet.body, "bd-article", "formulas")
     for entry in find(sheet.body, "li"):
-        link = find(entry, "a")[0].extract()
+        if not entry.a:
+            raise ValueError(f"formulas.md: {words_of(entry)!r} links to no theorem or section")
+        link = entry.a.extract()
         href, note = str(link["href"]), find(entry, "p")[0]
         if theorem := stated.get(href):
             name, place = theorem.title, theorem.number

@@ -3,6 +3,7 @@
 import sys
 from contextlib import nullcontext
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -82,6 +83,11 @@ def test_a_bad_place_is_refused_before_the_build(refusal, tmp_path, words, cause
     (tmp_path / "mine.pdf").write_text("mine")
     assert cause in refusal(*words.split())
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_ctrl_c_during_the_build_is_not_taken_for_a_fault(tmp_path, monkeypatch):
+    monkeypatch.setattr("jupyter_book.sphinx.Sphinx", Mock(side_effect=KeyboardInterrupt))
+    assert main(["book", "--out", str(tmp_path)]) == 130
 
 
 def test_a_locked_folder_is_refused_before_the_build(refusal, monkeypatch):

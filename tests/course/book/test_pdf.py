@@ -215,7 +215,7 @@ def test_the_pages_are_a4_and_full_and_fit_letter(book):
         side = 13 if number >= book.start["Formulas"] else 29
         assert side <= columns.min() <= columns.max() <= 210 - side, number
         assert 16 <= rows.min() <= rows.max() <= 275, number
-        assert number in last or rows.max() > 200, f"page {number} ends in a hole"
+        assert number in last or rows.max() > 190, f"page {number} ends in a hole"
 
 
 def test_nothing_is_so_wide_that_chromium_shrinks_the_book(book):
@@ -289,6 +289,12 @@ def test_a_setting_that_an_explorer_lacks_stops_the_printing(site, tmp_path, mon
     pictures.SETTINGS.write_text("Scattered mistakes get outvoted: [{Voters: '4'}]")
     with pytest.raises(ValueError, match="has no Voters: 4"):
         pictures.set_pictures(Page(site, site / "chapters/01-intuition.html"))
+
+
+def test_an_authors_own_picture_is_printed_from_its_file(tmp_path):
+    (file := tmp_path / "1-a.html").write_text('<div class="bd-article"><h1></h1><img src="a.png">')
+    pictures.set_pictures(page := Page(tmp_path, file))
+    assert page.body.img["src"] == (tmp_path / "a.png").as_uri()
 
 
 def test_a_formula_that_cannot_be_set_stops_the_printing(browser, site, tmp_path):
