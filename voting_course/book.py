@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import shutil
 import webbrowser
 from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
 from functools import partial
@@ -13,11 +14,11 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from jupyter_book.cli import main as jupyter_book
 
 from voting.auditing.outputs import check_output, write_output, write_outputs
-from voting_course.edition import for_student
+from voting_course.edition import for_book, for_student
 from voting_course.printing.pdf import press, print_book, print_sheet
 from voting_course.site.finish import finish
 from voting_course.site.notebooks import binder_address
-from voting_course.sources import copy_book, notebooks
+from voting_course.sources import ROOT, notebooks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +35,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--repository", metavar="URL", help="the course's public repository, for links to Binder"
     )
+
+
+def copy_book(folder: Path) -> None:
+    """Copy what the book is built from, and nothing else: solutions must never reach it."""
+    for name in ("chapters", "docs", "_static"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns(".*"))
+    for name in ("_config.yml", "_toc.yml"):
+        shutil.copy(ROOT / name, folder)
+    for chapter in notebooks():
+        (folder / "chapters" / chapter.name).write_text(for_book(chapter), encoding="utf-8")
 
 
 def downloads() -> dict[str, str]:

@@ -15,12 +15,26 @@ NO_BROWSER = (
     "a PDF needs Chrome, Edge or Chromium: install one, or set CHROMIUM to the path of yours"
 )
 PRINTING: dict[str, Any] = {"prefer_css_page_size": True, "print_background": True}
-_TYPESET = """async () => {
+_TYPESET = r"""async () => {
   await window.MathJax?.startup?.promise;
   // MathJax outlines each letter, and PDF viewers draw that hairline so thick that it looks bold.
   for (const g of document.querySelectorAll("mjx-container > svg > g")) g.style.stroke = "none";
   await Promise.all([...document.fonts].map((font) => font.load()));
-  return document.querySelector("[data-mjx-error]")?.dataset.mjxError;
+
+  const fault = document.querySelector("[data-mjx-error]")?.dataset.mjxError;
+  if (fault) return fault;
+  // MathJax sets a command that it does not know in red.
+  for (const { root, math } of window.MathJax?.startup?.document?.math ?? []) {
+    const unknown = root.findNodes("mtext").find((n) => n.attributes.get("mathcolor") == "red");
+    if (unknown?.getText().startsWith("\\")) return `${unknown.getText()} is unknown, in ${math}`;
+  }
+  // And it passes over a formula that is never closed.
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const settled = ".math, .mathjax_ignore, mjx-container, pre, code, script, style";
+  for (let text; (text = texts.nextNode()); ) {
+    const raw = text.data.match(/\\[([].{0,80}/s), within = text.parentElement.closest(settled);
+    if (raw && (!within || within.matches(".math"))) return `something is left open in ${raw[0]}`;
+  }
 }"""
 
 

@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from voting_course.chromium import to_pdf
+from voting_course.offline_maths import mathjax_file
 from voting_course.printing import pictures
 from voting_course.site.formulas import fill_sheet
 from voting_course.site.pages import Page
@@ -297,8 +298,14 @@ def test_an_authors_own_picture_is_printed_from_its_file(tmp_path):
     assert page.body.img["src"] == (tmp_path / "a.png").as_uri()
 
 
-def test_a_formula_that_cannot_be_set_stops_the_printing(browser, site, tmp_path):
-    script = f'<script defer src="{site.as_uri()}/_static/mathjax/tex-svg-full.js"></script>'
-    (tmp_path / "bad.html").write_text(script + r"\(x^1^2\)")
-    with pytest.raises(ValueError, match="Double exponent"):
+@pytest.mark.parametrize(
+    ("tex", "cause"),
+    [("x^1^2", "Double exponent"), (r"2 \alhpa", "alhpa is unknown"), (r"\frac{1}{2", "left open")],
+)
+def test_a_formula_that_cannot_be_set_stops_the_printing(browser, tmp_path, tex, cause):
+    script = f'<script defer src="{mathjax_file().as_uri()}"></script>'
+    harmless = r"<code>\(</code> \(\color{red} \text{red}\)"
+    (tmp_path / "bad.html").write_text(rf"{script}{harmless}<p>\({tex}\)</p>")
+    with pytest.raises(ValueError, match=cause) as error:
         to_pdf(browser, tmp_path / "bad.html")
+    assert "red" not in str(error.value)
