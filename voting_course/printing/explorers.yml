@@ -27,8 +27,8 @@ Weights give the better of the crowd and the expert, or a little more:
   - {Expert: "0.95"}
   - {Four colleagues: "0.70"}
 A soft vote listens to whoever is loudest:
-  - {"Its confidence, times": "1/16"}
-  - {"Its confidence, times": "1/16", Model: neighbours}
+  - {"Factor on its log-odds": "1/16"}
+  - {"Factor on its log-odds": "1/16", Model: neighbours}
 Copies capture a vote, but not a stack:
   - {Copies of the weak voter: "3"}
   - {Copies of the weak voter: "7"}

@@ -1,5 +1,6 @@
 """What must hold of every chapter, beyond the outputs that nbval compares."""
 
+import ast
 import re
 
 import nbformat
@@ -46,6 +47,21 @@ def test_code_that_only_draws_is_folded(notebook):
     for cell in notebook.cells:
         if cell.cell_type == "code" and re.search(r"\b(figure|explorer|question)\(", cell.source):
             assert cell.metadata["jupyter"]["source_hidden"]
+
+
+def test_code_on_paper_uses_no_name_from_code_that_only_draws(notebook):
+    """The PDF leaves that code out."""
+    printed, left_out = set(), set()
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        nodes = list(ast.walk(ast.parse(cell.source)))
+        names = [node for node in nodes if isinstance(node, ast.Name)]
+        defined = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        defined |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+        if re.search(r"\b(figure|explorer|question)\(", cell.source):
+            left_out |= defined
+        elif "remove-cell" not in cell.metadata.get("tags", []):
+            printed |= defined | {node.arg for node in nodes if isinstance(node, ast.arg)}
+            assert not {name.id for name in names} & left_out - printed
 
 
 def test_no_output_is_a_warning_or_an_error(notebook):

@@ -1,5 +1,6 @@
 """What is installed, by pip and by conda."""
 
+import re
 import subprocess
 import sys
 import tomllib
@@ -51,7 +52,11 @@ def test_the_reference_lists_every_public_name():
 def test_the_wheel_holds_no_problem_set(wheel):
     sets = {path.read_bytes() for path in ROOT.glob("teaching/sets/*")}
     assert sets
-    assert not [name for name in wheel.namelist() if "/sets/" in name or wheel.read(name) in sets]
+    assert not [
+        name
+        for name in wheel.namelist()
+        if re.search("teaching/(sets|exam)", name) or wheel.read(name) in sets
+    ]
     assert {name.split("/")[0] for name in wheel.namelist()} == {
         "voting",
         "voting_course",
