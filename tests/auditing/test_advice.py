@@ -132,6 +132,15 @@ def test_a_much_smaller_jury_is_named_when_it_does_as_well():
     assert (report.smaller_jury or report.jury) == [0, 1, 2]
 
 
+def test_no_smaller_jury_is_named_on_a_short_quiz():
+    classes = (simulate(np.linspace(0.6, 0.7, 30), 24, seed) for seed in range(5))
+    named = (
+        pd.DataFrame(votes).set_axis([*"abcdefghijklmnopqrstuvwxyzäöüß"], axis=1).assign(gold=gold)
+        for votes, gold in classes
+    )
+    assert not any(audit(frame, voters=list(frame)[:-1]).smaller_jury for frame in named)
+
+
 def test_samples_have_no_best_column_and_are_told_how_many_to_take():
     frame, gold = samples(0)
     report = audit(frame, gold)

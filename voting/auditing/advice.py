@@ -18,6 +18,7 @@ from voting.votes.how_many import stopping_curve, vote_curve
 
 NEGLIGIBLE = 0.02  # Rules known to be this close are as good as each other.
 AS_WELL = 0.01  # A smaller jury does as well if it loses no more than this.
+_AT_WORST = 0.05  # And if this is ruled out, since on few items some size is sure to be lucky.
 MOST_TAKEN = 40  # The most votes that a stopping rule takes, as in `sequential_vote`.
 _CURVE_ITEMS = 2_000
 _NEAR_GUESSING = 0.1  # Of the way from guessing to being always right.
@@ -214,10 +215,11 @@ def _diluters(found: Findings, trial: Comparison) -> list:
 
 def _smaller_jury(found: Findings, trial: Comparison, choice: str) -> list:
     """The fewest of the best voters, if under two thirds of the jury, who do as well alone."""
-    table, best = found.table, trial.score(trial.credit[choice])
+    table = found.table
     used = np.count_nonzero(trial.rules[choice].weights[found.seats])
     for size, credit in trial.juries.items():
-        if size < 2 * used / 3 and round(best - trial.score(credit), 9) <= AS_WELL:
+        loss = Gain.of(trial.credit[choice], credit, trial.worth)
+        if size < 2 * used / 3 and round(loss.mean, 9) <= AS_WELL and loss.high < _AT_WORST:
             kept = trial.rank[found.seats] < size
             answered = np.count_nonzero(np.bincount(table.item[kept[table.voter]]))
             if answered >= (1 - AS_WELL) * found.coverage * found.items:
