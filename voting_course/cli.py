@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from voting_course.folders import check_apart
+
 COMMANDS = {
     "book": "Build the book and serve it on this computer",
     "lab": "Copy the chapters to a folder and open them in JupyterLab",
@@ -29,6 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.add_arguments(command)
     arguments = parser.parse_args(words)
     try:
+        if out := getattr(arguments, "out", None):
+            check_apart(out, arguments.command)
         module.run(arguments)
     except (ValueError, OSError) as error:
         print(f"voting {arguments.command}: {error}", file=sys.stderr)

@@ -99,8 +99,8 @@ def run(arguments: argparse.Namespace) -> None:
     write_outputs(out, files | {name: page.encode() for name, page in pages.items()})
     write_outputs(out, {"index.html": _index(out, list(sources))})
     for page in out.glob("*.html"):
-        if page.stem not in {*sources, "index"} and page.stat().st_size:
-            # A page goes with its source, unless it is not ours or has been edited.
+        if page.stem not in {*sources, "index"} and b'src="assets/deck.js"' in page.read_bytes():
+            # A deck goes with its source, unless it has been edited.
             with suppress(ValueError):
                 check_output(page)
                 page.unlink()

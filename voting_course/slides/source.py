@@ -111,14 +111,18 @@ class Reader:
                         child.type, child.content = "html_inline", str(inline(quoted))
                     elif child.type == "image":
                         child.attrs["src"] = self.locate(str(child.attrs["src"]))
+                    elif child.type == "text" and re.search(r"!\[.*\]\(", child.content):
+                        raise ValueError("an image's name with a space goes in <angle brackets>")
         return PARSER.renderer.render(tokens, PARSER.options, {})
 
     def locate(self, image: str) -> str:
         if urlsplit(image).scheme:
             return image
+        if image.startswith("/") or ".." in Path(image).parts:
+            raise ValueError(f"put {image} in {self.path.parent}, to move with the slides")
         if not (path := self.path.parent / unquote(image)).is_file():
             raise ValueError(f"there is no image {path}")
-        return image if image.startswith("/") else f"{self.path.parent.name}/{image}"
+        return f"{self.path.parent.name}/{image}"
 
     @property
     def chapter(self) -> Chapter:

@@ -145,6 +145,8 @@ def test_a_missing_extra_or_deck_is_one_line(tmp_path, monkeypatch, capsys):
         ('@slides mine "A"', "in a circle"),
         ("@figur The error", "@figur is none of"),
         ("![A cat](cat.png)", "no image"),
+        ("![A cat](my cat.png)", "angle brackets"),
+        ("![A mark](../assets/mark.svg)", "to move with the slides"),
         ("# Section\nStray text", "belongs to no slide"),
         ("- A point\n  @pause", "must start at the margin"),
         ("##", "needs a title"),
