@@ -37,7 +37,7 @@ def write_exports(folder: Path) -> None:
             writer.writerow(["Timestamp", "Name", *key])
             for student, row in enumerate(answers):
                 stamp = f"2026-01-05 {time}:{student:02}"
-                writer.writerow([stamp, f"simulated-{student + 1:03}", *row])
+                writer.writerow([stamp, student + 1, *row])  # The name is the sheet's number.
 
 
 if __name__ == "__main__":

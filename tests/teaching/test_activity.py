@@ -103,7 +103,9 @@ def test_the_discussion_quotes_the_same_audits(rounds):
         round(100 * (conferred[name] - alone[name]))
         for name in ("mean_voter_accuracy", "majority_accuracy")
     )
-    assert (alone["interchangeable"], conferred["interchangeable"]) == (True, False)
+    # Names such as "student-001" would be taken for samples of one model, and a class is not.
+    assert not alone["interchangeable"] and not conferred["interchangeable"]
+    assert conferred["recommendation"].startswith("Use a sub-jury")
     n = alone["voters"]
     before, after = (round(n / (1 + (n - 1) * x["error_correlation"])) for x in (alone, conferred))
     page = " ".join(PAGE.split())
