@@ -12,12 +12,14 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
+import pypdfium2
 import pytest
 from bs4 import BeautifulSoup
 
 from voting import read_votes
+from voting_course.chromium import typeset
 from voting_course.cli import main
-from voting_course.polls import read_polls
+from voting_course.polls import Poll, read_polls
 
 TEACHING = Path(__file__).parents[2] / "teaching"
 ACTIVITY = TEACHING / "activity"
@@ -157,7 +159,7 @@ def test_a_later_run_writes_the_same_and_spares_an_edited_file(out, tmp_path, mo
     assert (tmp_path / "polls-moodle.xml").read_text() == "mine"
 
 
-ODD = """Is a < b & c > d, <b>5%</b>, $2 or $3, "é π 😀", ]]> or {{ x }}?"""
+ODD = """Is a < b & c > d, <b>5%</b>, $2 or $3, "é π 😀", ]]> 2*3*4 or {{ x }}?"""
 OWN = """# Mine\n\n## 40. {0}\n\n{0}\n\nA. {0} · B. > 3\n\n**B.** {0} Chapter 2, "The model".\n"""
 
 
@@ -181,10 +183,160 @@ def test_no_poll_is_lost_to_the_way_its_heading_is_typed(tmp_path):
     assert list(read_polls(tmp_path / "mine.md")) == [1, 2, 3, 4]
 
 
+(EXAMPLE,) = re.findall(
+    r"```markdown\n(.*?)```", (TEACHING / "quizzes.md").read_text("utf-8"), re.S
+)
+
+
+@each_format
+def test_the_manuals_example_is_a_quiz(read, tmp_path, capsys):
+    (tmp_path / "week 3.md").write_text(EXAMPLE, "utf-8")
+    assert quiz(tmp_path, "--polls", tmp_path / "week 3.md") == 0
+    assert "Wrote 1 poll and" in capsys.readouterr().out
+    (poll,) = read(tmp_path, "polls")["Polls from week 3"]
+    assert poll.options == ["A. 70%", f"B. {0.7**3 + 3 * 0.7**2 * 0.3:.1%}", "C. 90%"]
+    assert poll.scores == [0, 100, 0] and poll.text.endswith("majority right?")
+    assert poll.feedback.endswith("44.1%.\nThe misconception: “A vote is as good as its voters”.")
+
+
+TYPED = """\
+# My polls
+
+## 1. More is better
+
+How often?
+
+A. 70%
+B. About 78%
+C. 90%
+
+**B.** Add them up. Chapter 2, "Eight outcomes".
+"""
+SECOND = "\n\nWhy?\n\nA. Yes\nB. No\n\n**A.** So."
+
+
+def typed(tmp_path, text):
+    (tmp_path / "mine.md").write_text(text, "utf-8")
+    return read_polls(tmp_path / "mine.md")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("%\nB", "% · B"),
+        ("%\nB", "% • B"),
+        ("%\nB", "%\tB"),
+        ("%\nB", "% ·\nB"),
+        ("About 78", "About\n   78"),
+        ("\nB. About 78%\nC.", "\n\n- b) About 78%\n\n    (C)"),
+        ("\n\n", "\n"),
+        ("\n\n", "\n \n"),
+        ('"Eight outcomes"', "“Eight outcomes”"),
+        (', "Eight outcomes".', ""),
+        ('Add them up. Chapter 2, "Eight outcomes".', 'Chapter 2, "Eight". Add them up.'),
+        ("## 1. ", "## "),
+        ("## 1. ", "# Poll 1: "),
+        ("## 1. ", "## Week 1\n\n### "),
+        ("**B.**", "Answer: B."),
+        ("**B.**", "**Answer:** b)"),
+        ("**B.**", "**Correct answer: B**"),
+        ("often?", "often?<!-- It is B. -->"),
+        ("B. About", "<!-- B. 75% -->\nB. About"),
+        ('outcomes".', f'outcomes".\n\n---\n\n<!--\n## 2. Later{SECOND}\n-->'),
+    ],
+)
+def test_a_poll_is_the_same_however_it_is_typed(old, new, tmp_path):
+    assert old in TYPED
+    (poll,) = typed(tmp_path, TYPED.replace(old, new)).values()
+    options = ("70%", "About 78%", "90%")
+    assert poll == Poll(1, "More is better", "How often?", options, 1, "Add them up.", 2, "")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('outcomes".', f'outcomes".\n\n2. Next{SECOND}', "17: this reads as a second option A"),
+        ('outcomes".', f'outcomes".\n## 1. Next{SECOND}', "12: there is already a poll 1"),
+        ('outcomes".', 'outcomes".\n# Next\nWhy?', "12: this poll has no options"),
+        ('outcomes".', 'outcomes".\n**C.** Too.', "12: this reads as a second answer"),
+        ("# My polls\n\n## ", "<!--\n-->\n", "7: this poll needs a heading"),
+        ("%\nC", "% C", "7: 'C.' may be an option"),
+        ("%\nB", "% B", "8: option C is out of order"),
+        ("C. 90", "C.90", "9: this is among the options"),
+        ("C. 90", "C 90", "9: this is among the options"),
+        ("90%\n", "90%\n\nThink first.", "11: this is among the options"),
+        ("90%\n", "90%\nWhy: it is B.", "10: this is among the options"),
+        (" 90%", "", "7: a poll needs two or more options, and none may be empty"),
+        ("**B.**", "**D.**", "11: the answer is D, but"),
+        ("**B.**", "**B** and **C**.", "3: this poll needs one answer"),
+        ("**B.**", "Answer: A majority.", "3: this poll needs one answer"),
+        ("More is better\n\nHow often?", "", "3: this poll has no question"),
+        ("Add", "\n```\nAdd", "12: this ``` is never closed"),
+        ("Add", "<!-- Add", "11: this comment is never closed"),
+    ],
+)
+def test_a_poll_in_doubt_is_refused_by_its_line(old, new, message, tmp_path):
+    with pytest.raises(ValueError, match=re.escape(f"mine.md, line {message}")):
+        typed(tmp_path, TYPED.replace(old, new))
+
+
+def test_the_reader_names_a_file_without_polls_or_in_another_encoding(tmp_path):
+    with pytest.raises(ValueError, match=r"mine\.md has no polls"):
+        typed(tmp_path, "# My polls\n\nNone yet.")
+    (tmp_path / "mine.md").write_text(TYPED, "utf-16")
+    with pytest.raises(ValueError, match=r"mine\.md is not UTF-8"):
+        read_polls(tmp_path / "mine.md")
+
+
+def test_polls_number_themselves_and_a_heading_may_be_the_question(tmp_path):
+    polls = typed(tmp_path, f"{TYPED}# 5.{SECOND}\n## Is it?\nA. Yes\nB. No\nAnswer: B")
+    assert [(x.number, x.misconception, x.question, x.right) for x in polls.values()] == [
+        (1, "More is better", "How often?", 1),
+        (5, "", "Why?", 0),
+        (6, "", "Is it?", 1),
+    ]
+
+
+def test_lists_tables_and_code_keep_their_shape(tmp_path):
+    code = "# A comment\nA. <!-- b -->\n"
+    blocks = f"\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n- one\n- two\n\n```\n{code}```\n"
+    typed(tmp_path, TYPED.replace("often?", f"often?{blocks}") + blocks)
+    assert quiz(tmp_path, "--polls", tmp_path / "mine.md") == 0
+    bank = ElementTree.parse(tmp_path / "polls-moodle.xml")
+    for part in ("questiontext", "generalfeedback"):
+        html = BeautifulSoup(bank.findtext(f".//{part}/text"), "html.parser")
+        assert [x.text for x in html.select("td, li, pre")] == ["1", "2", "one", "two", code]
+
+
+def test_the_sheet_prints_on_one_side_without_its_key(out, browser):
+    source = (ACTIVITY / "sheet.md").read_text("utf-8")
+    rows = [x.strip("| ").split(" | ") for x in source.splitlines() if x.startswith("| Q")]
+    with typeset(browser, out / "activity-sheet.html") as page:
+        assert page.locator("td").all_inner_texts() == [cell for row in rows for cell in row]
+        for paper in ("A4", "Letter"):
+            (side,) = pypdfium2.PdfDocument(page.pdf(format=paper))
+            text = side.get_textpage().get_text_bounded()
+            assert "Sheet number" in text and "Q24" in text
+
+
+def test_the_sheet_is_the_same_whatever_the_key_and_the_comments(out, tmp_path):
+    KEY.assign(gold="A", comment="Other.").to_csv(tmp_path / "key.csv", index=False)
+    source = (ACTIVITY / "sheet.md").read_text("utf-8")
+    (tmp_path / "sheet.md").write_text(source.replace("| Q2 ", "<!-- B -->\n| Q2 "), "utf-8")
+    assert quiz(tmp_path / "out", "--activity", tmp_path) == 0
+    name = "activity-sheet.html"
+    assert (tmp_path / "out" / name).read_bytes() == (out / name).read_bytes()
+
+
+def test_the_slides_audit_with_the_key_that_is_written(out):
+    (name,) = set(re.findall(r"--gold (\S+)", (TEACHING / "slides/activity.md").read_text("utf-8")))
+    assert (out / name).read_bytes() == (ACTIVITY / "key.csv").read_bytes()
+
+
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
-        ("mine.md", b"## ", b"", "has no polls"),
+        ("mine.md", b"A. ", b"", "mine.md, line 3: this poll has no options"),
         ("mine.md", b"Why", b"\xe9", "is not UTF-8"),
         ("mine.md", b"Why", b"\x01", "control character"),
         ("mine.md", b"Why", b"![a](a.png)", "a picture"),
@@ -308,5 +460,5 @@ def test_a_question_added_to_a_round_does_not_shift_the_key(platform, out, tmp_p
     asked = [asked[0]._replace(text="Which is your table?"), *asked]
     attempts = [(who, 1, ["AB"[who % 2], *KEY["gold"]]) for who in range(9)]
     save(report(asked, attempts), tmp_path / "alone.csv")
-    votes = read_votes(tmp_path / "alone.csv", out / "activity-key.csv")
+    votes = read_votes(tmp_path / "alone.csv", out / "key.csv")
     assert votes.to_frame().eq(votes.gold, axis=0).to_numpy().sum() == 9 * 24

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from voting.auditing.outputs import write_outputs
 from voting_course.polls import POLLS
-from voting_course.quiz.formats import moodle_xml, qti_package
-from voting_course.quiz.quizzes import ACTIVITY, activity_quizzes, poll_quizzes
+from voting_course.quiz.formats import moodle_xml, qti_package, sheet_page
+from voting_course.quiz.quizzes import ACTIVITY, activity_quizzes, poll_quizzes, sheet_html
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
-    add("--polls", type=Path, default=POLLS, metavar="FILE", help="your own misconceptions.md")
+    add("--polls", type=Path, default=POLLS, metavar="FILE", help="your own polls, in Markdown")
     add(
         "--activity",
         type=Path,
@@ -32,9 +32,13 @@ def run(arguments: Namespace) -> None:
     for name, quizzes in parts.items():
         files[f"{name}-qti.zip"] = qti_package(name, quizzes)
         files[f"{name}-moodle.xml"] = moodle_xml(quizzes)
+    files["activity-sheet.html"] = sheet_page(sheet_html(arguments.activity))
     # The audit needs the key, and an installed course has it nowhere that is easy to name.
-    files["activity-key.csv"] = (arguments.activity / "key.csv").read_bytes()
+    if out.resolve() != arguments.activity.resolve():
+        files["key.csv"] = (arguments.activity / "key.csv").read_bytes()
     out.mkdir(parents=True, exist_ok=True)
     write_outputs(out, files, [arguments.polls])
-    print(f"Wrote {', '.join(files)} in {out}.")
+    count = sum(len(quiz.questions) for quiz in parts["polls"])
+    print(f"Wrote {count} poll{'s' * (count != 1)} and the activity in {out}: {', '.join(files)}.")
     print("Import each .zip into Canvas as QTI, or each .xml into a Moodle question bank.")
+    print("Open activity-sheet.html in a browser to print it.")

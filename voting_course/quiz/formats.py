@@ -1,4 +1,4 @@
-"""Quizzes as the files that platforms import. The same quizzes always give the same bytes."""
+"""Quizzes as the files to import or print. The same quizzes always give the same bytes."""
 
 import io
 import zipfile
@@ -35,6 +35,11 @@ def qti_package(name: str, quizzes: list[Quiz]) -> bytes:
         for path, content in files.items():
             archive.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED)  # No date.
     return package.getvalue()
+
+
+def sheet_page(html: str) -> bytes:
+    """The activity's sheet as a page to print."""
+    return _render("sheet.html", sheet=html)
 
 
 def _render(template: str, **values: Any) -> bytes:

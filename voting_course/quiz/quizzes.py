@@ -7,14 +7,27 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 
 from voting.reading.tables import plain_name, read_table
-from voting_course.polls import Poll, read_polls
+from voting_course.polls import Poll, joined, read_lines, read_polls
 from voting_course.sources import ROOT
 
 ACTIVITY = ROOT / "teaching" / "activity"
+
+
+def _times(state: StateInline, silent: bool) -> bool:
+    """A star between letters or digits multiplies. Markdown would show 2*3*4 as 234."""
+    if not re.fullmatch(r"[^\W_]\*[^\W_]", state.src[state.pos - 1 : state.pos + 2]):
+        return False
+    if not silent:
+        state.pending += "*"
+    state.pos += 1
+    return True
+
+
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_ASSUMED = re.compile(r"[^.\n#](?:(?!\n\n)[^.#])*unless\sa\squestion\ssays\sotherwise\.")
+_MARKDOWN.inline.ruler.before("emphasis", "times", _times)
 
 
 @dataclass(frozen=True)
@@ -43,21 +56,20 @@ class Quiz:
 
 
 def poll_quizzes(path: Path) -> list[Quiz]:
-    """A quiz for each chapter that has polls."""
-    opening = _read(path).partition("##")[0]
+    """A quiz for each chapter that has polls, and one for the polls that name no chapter."""
     polls = sorted(read_polls(path).values(), key=lambda poll: poll.number)
-    if not polls:
-        raise ValueError(f"{path} has no polls. Start each with a line such as '## 1. Title'.")
-    # A question bank shows a question alone, so each must carry what the page assumes of all.
-    assumed = [f"*{' '.join(sentence.split())}*" for sentence in _ASSUMED.findall(opening)]
     return [
         Quiz(
-            f"Polls for Chapter {chapter}",
+            f"Polls from {path.stem}" if chapter is None else f"Polls for Chapter {chapter}",
             _html("Answer by yourself. Nothing here counts towards your mark."),
-            [_poll(poll, assumed) for poll in polls if poll.chapter == chapter],
+            [_poll(poll) for poll in polls if poll.chapter == chapter],
         )
-        for chapter in sorted({poll.chapter for poll in polls})
+        for chapter in sorted({poll.chapter for poll in polls}, key=lambda x: (x is None, x))
     ]
+
+
+def sheet_html(folder: Path) -> str:
+    return _blocks(joined(read_lines(folder / "sheet.md")))
 
 
 def activity_quizzes(folder: Path) -> list[Quiz]:
@@ -91,18 +103,20 @@ def activity_quizzes(folder: Path) -> list[Quiz]:
     ]
 
 
-def _poll(poll: Poll, assumed: list[str]) -> Question:
+def _poll(poll: Poll) -> Question:
     # Explanations name the options by letter, and Canvas shows no letters of its own.
     options = zip(ascii_uppercase, poll.options, strict=False)
+    notes = [
+        f"The misconception: “{poll.misconception}”." if poll.misconception else "",
+        "" if poll.chapter is None else f"See Chapter {poll.chapter}.",
+    ]
     return Question(
         f"Poll {poll.number:02}",
-        _html(poll.question, *assumed),
+        # A question bank shows a question alone, so each carries what the file assumes of all.
+        _blocks(poll.question, f"*{poll.assumed}*" if poll.assumed else ""),
         tuple(_html(f"{letter}. {option}") for letter, option in options),
         (poll.right,),
-        _html(
-            f"**{ascii_uppercase[poll.right]}.** {poll.explanation}",
-            f"The misconception: “{poll.misconception}”. See Chapter {poll.chapter}.",
-        ),
+        _blocks(f"**{ascii_uppercase[poll.right]}.** {poll.explanation}", " ".join(notes)),
     )
 
 
@@ -110,7 +124,7 @@ def _sheet(path: Path) -> tuple[list[str], list[list[str]]]:
     """The sheet's paragraphs, and each row's question and two options."""
     paragraphs: list[str] = []
     rows: list[list[str]] = []
-    tokens = _MARKDOWN.parse(_read(path))
+    tokens = _MARKDOWN.parse(joined(read_lines(path)))
     for token, following in pairwise(tokens):
         if token.type == "paragraph_open":
             paragraphs.append(following.content)
@@ -126,17 +140,18 @@ def _sheet(path: Path) -> tuple[list[str], list[list[str]]]:
     return paragraphs, [row[1:] for row in rows]
 
 
-def _read(path: Path) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeError:
-        raise ValueError(f"{path} is not UTF-8. Save it with that encoding.") from None
+def _blocks(*texts: str) -> str:
+    """Markdown that may have paragraphs, lists, tables and code."""
+    return _checked(_MARKDOWN.render("\n\n".join(texts)).strip())
 
 
 def _html(*paragraphs: str) -> str:
     """Each is one line of Markdown, so that an option such as "- 3" does not become a list."""
-    html = "\n".join(f"<p>{_MARKDOWN.renderInline(text.strip())}</p>" for text in paragraphs)
-    if found := re.search(r"<img |[\x00-\x08\x0b-\x1f\ufffe\uffff]", html):
-        what = "a picture" if len(found[0]) > 1 else f"the control character {found[0]!r}"
-        raise ValueError(f"A quiz cannot hold {what}. Remove it from {paragraphs[0]!r}.")
+    return _checked("\n".join(f"<p>{_MARKDOWN.renderInline(x.strip())}</p>" for x in paragraphs))
+
+
+def _checked(html: str) -> str:
+    if found := re.search(r"(?m)^.*?(<img |[\x00-\x08\x0b-\x1f\ufffe\uffff]).*", html):
+        what = "a picture" if len(found[1]) > 1 else f"the control character {found[1]!r}"
+        raise ValueError(f"A quiz cannot hold {what}. Remove it from {found[0]!r}.")
     return html
