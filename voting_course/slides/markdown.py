@@ -2,11 +2,11 @@
 
 import re
 
-from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
-from markupsafe import Markup, escape
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+from markupsafe import Markup
+
+from voting_course.markdown import new_parser
 
 
 def _command(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
@@ -28,25 +28,9 @@ def _quotation(state: StateInline, silent: bool) -> bool:
     return True
 
 
-# HTML stays text. So do prices, since mathematics cannot have a space just inside its dollars.
-PARSER = MarkdownIt("commonmark", {"html": False, "typographer": True})
-PARSER.enable(["table", "smartquotes"]).disable("lheading")
-PARSER.use(
-    dollarmath_plugin,
-    allow_space=False,
-    allow_digits=False,
-    double_inline=True,
-    allow_labels=False,
-    renderer=lambda tex, how: (r"\[{}\]" if how["display_mode"] else r"\({}\)").format(escape(tex)),
-)
+PARSER = new_parser()
 PARSER.block.ruler.before("table", "command", _command, {"alt": ["paragraph", "blockquote"]})
 PARSER.inline.ruler.before("link", "quotation", _quotation)
-
-
-def unbroken(html: str) -> Markup:
-    """Keep a formula on the same line as the stop or comma after it."""
-    formula = r'<span class="math inline">[^<]*</span>[.,;:?)]+'
-    return Markup(re.sub(formula, r'<span class="unbroken">\g<0></span>', html))
 
 
 def block(text: str) -> Markup:

@@ -13,10 +13,11 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from markupsafe import escape
 
+from voting_course.markdown import unbroken
 from voting_course.polls import read_polls
 from voting_course.slides import pictures
 from voting_course.slides.chapter import Chapter, read_chapter
-from voting_course.slides.markdown import PARSER, block, inline, unbroken
+from voting_course.slides.markdown import PARSER, block, inline
 from voting_course.slides.plans import Row, read_plans
 
 TEMPLATES = Environment(loader=PackageLoader("voting_course.slides", ""), autoescape=True)
