@@ -21,10 +21,12 @@ _TYPESET = r"""async () => {
   for (const g of document.querySelectorAll("mjx-container > svg > g")) g.style.stroke = "none";
   await Promise.all([...document.fonts].map((font) => font.load()));
 
-  const fault = document.querySelector("[data-mjx-error]")?.dataset.mjxError;
-  if (fault) return fault;
-  // MathJax sets a command that it does not know in red.
-  for (const { root, math } of window.MathJax?.startup?.document?.math ?? []) {
+  const lost = [...document.images].find((image) => image.complete && !image.naturalWidth);
+  if (lost) return `the picture "${lost.alt}" does not open (${lost.src.slice(0, 80)})`;
+  for (const { root, math, typesetRoot } of window.MathJax?.startup?.document?.math ?? []) {
+    const fault = typesetRoot.querySelector("[data-mjx-error]")?.dataset.mjxError;
+    if (fault) return `${fault}, in ${math}`;
+    // MathJax sets a command that it does not know in red.
     const unknown = root.findNodes("mtext").find((n) => n.attributes.get("mathcolor") == "red");
     if (unknown?.getText().startsWith("\\")) return `${unknown.getText()} is unknown, in ${math}`;
   }
@@ -74,7 +76,7 @@ def typeset(browser: "Browser", file: Path) -> Iterator["Page"]:
         page.emulate_media(media="print")
         page.goto(file.resolve().as_uri(), timeout=0)
         if error := page.evaluate(_TYPESET):
-            raise ValueError(f"a formula in {file.name} cannot be set: {error}")
+            raise ValueError(f"{file.stem} cannot be printed: {error}")
         yield page
 
 

@@ -1,29 +1,31 @@
 """Set one version of an exam as a page to print: the paper, or its key."""
 
-import html
 import re
 from pathlib import Path
 
 import matplotlib
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markdown_it import MarkdownIt
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from voting_course.exam.questions import Exam
 from voting_course.grading.storage import digest
+from voting_course.markdown import new_parser, unbroken
 from voting_course.offline_maths import mathjax_file
 
-_WHOLE = r'<span class="whole">\1</span>'
+_PARSER = new_parser()
+# It would otherwise refuse an embedded SVG.
+_PARSER.validateLink = lambda url: True  # type: ignore[method-assign]
+_LOOSE_TEX = re.compile(r"\\[A-Za-z]{2}|\$.*\^|\$ \D[^$]* \$")
 
 
-def page(exam: Exam, version: str, with_key: bool) -> str:
+def page(exam: Exam, version: str, minutes: int, with_key: bool) -> str:
     loader = FileSystemLoader(Path(__file__).parent)
     pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     pages.filters["markdown"] = _markdown
     return pages.get_template("page.html").render(
         exam=exam,
         version=version,
+        minutes=minutes,
         # Every exam has a version A. This ties a key to the paper that it answers.
         serial=digest(exam.paper)[:4].upper(),
         with_key=with_key,
@@ -33,11 +35,14 @@ def page(exam: Exam, version: str, with_key: bool) -> str:
 
 
 def _markdown(text: str) -> Markup:
-    parser = MarkdownIt("js-default", {"typographer": True}).disable("replacements")
-    page = parser.use(dollarmath_plugin, renderer=_formula).render(text)
-    # A browser would otherwise break a line between a formula and its full stop.
-    return Markup(re.sub(r'(<span class="math inline">[^<]*</span>[.,;:?]?)', _WHOLE, page))
-
-
-def _formula(source: str, options: dict[str, bool]) -> str:
-    return html.escape(rf"\[{source}\]" if options["display_mode"] else rf"\({source}\)")
+    blocks = _PARSER.parse(text)
+    for token in [token for block in blocks for token in block.children or [block]]:
+        if token.type.startswith("math"):
+            # TeX would take a per cent sign for a comment, and drop the rest.
+            token.content = re.sub(r"(?<!\\)%", r"\\%", token.content)
+        elif token.type == "text" and _LOOSE_TEX.search(token.content):
+            raise ValueError(
+                f"{token.content!r} would print as raw TeX. Put a formula between two dollars, "
+                "with no space just inside them and no digit just outside."
+            )
+    return unbroken(_PARSER.renderer.render(blocks, _PARSER.options, {}))

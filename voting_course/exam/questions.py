@@ -3,16 +3,30 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from traceback import format_exception_only
 from typing import Any
 
+from voting_course.exam import scheme
+from voting_course.exam.pictures import embed
 from voting_course.grading.secret import generator
+from voting_course.text_files import read_text
 
-_TITLE = re.compile(r"(.+) \(Chapter (\d+), (\d+) minutes\)")
+_ABOUT = r"\( *ch(?:apter|\.)? *(\d+) *[,;] *(\d+) *min(?:ute)?s?\.? *\)"
+_TITLE = re.compile(rf"(.+?) *{_ABOUT}", re.I)
+_PART = re.compile(r"^ *### *Part(?: +\(?(?:\d+|[a-z])\)?)?[:.]?$", re.M | re.I)
+_KEY = re.compile(r"^ *### *Key[:.]?$", re.M | re.I)
 _CODE = re.compile(r"^```python\n(.*?)^```$", re.M | re.S)
-_MARK = re.compile(r"^[-*] (\d+) points?:", re.M)
-_BLANK = re.compile(r"\[\[ (.+?)(?::\.(\d)f)? \]\]")
-# Signs that a key, a comment or code would be printed as part of the question.
-_STRAY = re.compile(rf"{_MARK.pattern}|^\W*key\W*$|```|~~~|<!--", re.M | re.I)
+_BLANK = re.compile(r"\[\[ (.+?)(?::([\w.,+%]+))? \]\]")
+# A word that is used as a heading. "Answer: ____" is a space to write in.
+_LABEL = (
+    r"^[^\w\n]*_*(?:{})(?: \(?\w\)?)?(?:[*_)\]]*$|\.[*_]| [-–—] |[*_ ]*:(?![* ]*(?:___|\.\.\.)))"
+)
+# What is left of a heading or a comment that was typed in another way.
+_SLIP = rf"^ *#|{_ABOUT}|{_LABEL.format('key|part')}|<![-–—]|-->$"
+_ANSWER = _LABEL.format(r"(?:model |worked )?(?:answer|solution)s?(?: key)?|mark\w* scheme|rubric")
+_NOT_IN_KEY = re.compile(_SLIP, re.M | re.I)
+_NOT_ON_PAPER = re.compile(f"{_SLIP}|{_ANSWER}|{scheme.MARK.pattern}|```|~~~", re.M | re.I)
+_UNPRINTABLE = re.compile(r"<img\b|!\[[^\]]*\]\[|(?<!\\)\\\(|^\\\[", re.M)
 _TRIES = 20_000
 
 
@@ -20,11 +34,8 @@ _TRIES = 20_000
 class Part:
     text: str
     key: str
-
-    @property
-    def points(self) -> int:
-        """The sum of the marking scheme, so that the two cannot disagree."""
-        return sum(map(int, _MARK.findall(self.key)))
+    #: The sum of the key's marking scheme, so that the two cannot disagree.
+    points: float = 0
 
 
 @dataclass
@@ -37,8 +48,8 @@ class Question:
     parts: list[Part]
 
     @property
-    def points(self) -> int:
-        return sum(part.points for part in self.parts)
+    def points(self) -> float:
+        return scheme.total(part.points for part in self.parts)
 
 
 @dataclass
@@ -47,6 +58,16 @@ class Exam:
     #: What the first page says to students, and to those who mark.
     cover: Part
     questions: list[Question]
+    #: The Markdown that it was read from, with its pictures inside.
+    source: str
+
+    @property
+    def points(self) -> float:
+        return scheme.total(question.points for question in self.questions)
+
+    @property
+    def minutes(self) -> int:
+        return sum(question.minutes for question in self.questions)
 
     @property
     def paper(self) -> list[Any]:
@@ -63,12 +84,11 @@ class Exam:
 
 
 def read_exam(path: Path) -> Exam:
-    try:
-        text = path.read_text("utf-8-sig").replace("\xa0", " ")
-    except UnicodeError:
-        raise ValueError(f"{path} is not UTF-8. Save it in that encoding.") from None
-    text = re.sub(r"[ \t]+$", "", re.sub(r"<!--.*?-->", "", text, flags=re.S), flags=re.M)
-    opening, *sections = re.split(r"^## +", text, flags=re.M)
+    source = embed(read_text(path), path.resolve().parent)
+    # A comment that is left open must not run on to the end of the next one.
+    text = re.sub(r"<!--(?:(?!<!--).)*?-->", "", source.replace("\xa0", " "), flags=re.S)
+    text = "\n".join(line.rstrip() for line in text.split("\n"))
+    opening, *sections = re.split(r"^##(?!#) *", text, flags=re.M)
     title, _, opening = opening.strip().partition("\n")
     if not title.startswith("# ") or not sections:
         raise ValueError(f"{path} must start with `# Title`, and have a `## ` for each question.")
@@ -83,15 +103,15 @@ def read_exam(path: Path) -> Exam:
                 raise ValueError("another question has this title, and would get the same numbers.")
     except ValueError as error:
         raise ValueError(f"{path}, {where}: {error}") from None
-    return Exam(title.removeprefix("# "), cover, questions)
+    return Exam(title.removeprefix("# "), cover, questions, source)
 
 
 def _question(heading: str, body: str, shared: str) -> Question:
     if not (found := _TITLE.fullmatch(heading)):
         raise ValueError("write the heading as `## Title (Chapter 5, 9 minutes)`.")
-    stem, *texts = re.split(r"^### Part$", body, flags=re.M)
+    stem, *texts = _PART.split(body)
     code, stem = _take_code(stem)
-    parts = list(map(_part, texts))
+    parts = [replace(part, points=scheme.points(part.key)) for part in map(_part, texts)]
     if not parts or not all(part.points for part in parts):
         raise ValueError("it needs a `### Part`, and each key a line such as `- 2 points: ...`.")
     return Question(found[1], int(found[2]), int(found[3]), shared + code, _shown(stem), parts)
@@ -102,17 +122,27 @@ def _take_code(text: str) -> tuple[str, str]:
 
 
 def _part(source: str) -> Part:
-    text, *keys = re.split(r"^### Key$", source, flags=re.M)
-    if len(keys) != 1 or re.search("^#", keys[0], re.M):
-        raise ValueError("each part needs one `### Key`, with no other heading inside it.")
-    return Part(_shown(text), keys[0].strip())
+    text, *keys = _KEY.split(source)
+    if len(keys) != 1:
+        raise ValueError("the first page and each `### Part` need one `### Key`.")
+    return Part(_shown(text), _checked(keys[0], _NOT_IN_KEY, "a key"))
 
 
 def _shown(text: str) -> str:
-    if found := _STRAY.search(text):
+    return _checked(text, _NOT_ON_PAPER, "text that students would see")
+
+
+def _checked(text: str, stray: re.Pattern[str], place: str) -> str:
+    for line in text.splitlines():
+        if stray.search(line):
+            raise ValueError(
+                f"{line[:80]!r} stands in {place}. Check the headings, comments and fences there: "
+                "a question has only `### Part` and `### Key`."
+            )
+    if found := _UNPRINTABLE.search(text):
         raise ValueError(
-            f"{found[0].strip()!r} stands in text that students would see. Check the headings "
-            "and fences there."
+            f"`{found[0]}` would not print. Write a picture as ![words](file.png), and a formula "
+            "between dollars."
         )
     return text.strip()
 
@@ -137,23 +167,30 @@ def draw(question: Question, secret: str, version: str) -> Question:
             space: dict[str, Any] = {"rng": rng, "coins": coins, "require": _require}
             try:
                 exec(code, space)
-                parts = [Part(_fill(p.text, space), _fill(p.key, space)) for p in question.parts]
+                parts = [
+                    replace(part, text=_fill(part.text, space), key=_fill(part.key, space))
+                    for part in question.parts
+                ]
                 return replace(question, text=_fill(question.text, space), parts=parts)
             except _UnfitError:
                 continue
     except Exception as error:
-        raise ValueError(f"{question.title!r} fails in version {version}: {error!r}") from error
+        cause = "".join(format_exception_only(error)).rstrip()
+        raise ValueError(f"{question.title!r} fails in version {version}:\n{cause}") from error
     raise ValueError(f"{question.title!r} met its requirements in none of {_TRIES:,} draws.")
 
 
 def _fill(text: str, space: dict[str, Any]) -> str:
     def value(blank: re.Match[str]) -> str:
-        result = eval(blank[1], space)
-        if blank[2]:
+        result, form = eval(compile(blank[1].strip(), blank[0], "eval"), space), blank[2]
+        if not form:
+            return f"{result:z.10g}" if isinstance(result, float) else str(result)
+        if rounding := re.search(r"\.(\d+)([f%])", form):
+            units = result * 10 ** (int(rounding[1]) + 2 * (rounding[2] == "%"))
             # A figure that lies near a half could fairly be rounded either way.
-            _require(abs(result * 10 ** int(blank[2]) % 1 - 0.5) > 0.05)
-            return f"{result:z.{blank[2]}f}"
-        return f"{result:z.10g}" if isinstance(result, float) else str(result)
+            _require(abs(units % 1 - 0.5) > 0.05)
+            result = result if round(units) else 0  # Never -0.00.
+        return format(result, form)
 
     if "[[" in _BLANK.sub("", text):
         raise ValueError("write a blank on one line, with its spaces, as [[ p ]] or [[ p:.3f ]]")

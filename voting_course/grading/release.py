@@ -12,9 +12,11 @@ from voting_course.grading.folder import FORMAT, Assignment, Student
 from voting_course.grading.parameters import draw
 from voting_course.grading.problem_set import ProblemSet
 from voting_course.grading.roster import read_roster
-from voting_course.grading.secret import find_secret, keep_secret, sign
+from voting_course.grading.secret import find_secret, keep_from_git, keep_secret, sign
 from voting_course.grading.selfcheck import try_solution
 from voting_course.grading.storage import digest, save, write
+
+_OUTPUTS = ("release", "feedback", "grades.csv", "marks.csv", "summary.txt")
 
 
 def release(problem_set: ProblemSet, roster: Path, root: Path, secret_file: Path | None) -> str:
@@ -51,6 +53,8 @@ def release(problem_set: ProblemSet, roster: Path, root: Path, secret_file: Path
             files[path] = notebook
 
     keep_secret(root, secret)
+    uploads = ("upload/*-grades.csv", "upload/*-feedback.zip")
+    keep_from_git(root, *(f"/{name}" for name in _OUTPUTS + uploads))
     save(root / "private" / "class.json", {"set": problem_set, "students": [*students.values()]})
     report = [f"{problem_set.name}: {len(new)} new of {len(students)} students."]
     if export.platform:
@@ -72,7 +76,7 @@ def _earlier(root: Path, problem_set: ProblemSet) -> Assignment | None:
     """The assignment that is already in `root`, which must be of this set."""
     if not (root / "assignment.json").exists():
         # A first run that was interrupted leaves only private/, whose secret is used again.
-        for name in ("release", "feedback", "grades.csv", "marks.csv", "summary.txt"):
+        for name in _OUTPUTS:
             if (root / name).exists():
                 raise ValueError(f"{root} is not an assignment, yet has {name}. Use a new folder.")
         return None

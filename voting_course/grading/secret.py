@@ -7,14 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from voting_course.grading.storage import write
+from voting_course.text_files import read_text
 
 
 def find_secret(root: Path, given: Path | None, needed: bool) -> str:
     """The folder's secret, or else the one in `given`, or else a new one unless one is `needed`."""
     own = root / "private" / "secret"
-    secret = own.read_text("utf-8").strip() if own.exists() else None
+    secret = read_text(own).strip() if own.exists() else None
     if given:
-        wanted = given.read_text("utf-8").strip()
+        wanted = read_text(given).strip()
         if secret not in (None, wanted):
             raise ValueError(f"{given} is not the secret in {own}. Leave out --secret.")
         secret = wanted
@@ -30,11 +31,19 @@ def find_secret(root: Path, given: Path | None, needed: bool) -> str:
 
 
 def keep_secret(root: Path, secret: str) -> None:
-    """Put the secret where no other user can read it. A new folder is also kept out of Git."""
-    if not root.exists():
-        write(root / ".gitignore", "*\n")
-    (root / "private").mkdir(mode=0o700, exist_ok=True)
-    write(root / "private" / "secret", secret)
+    """Put the secret where no other user can read it, in a folder that Git leaves alone."""
+    (root / "private").mkdir(mode=0o700, parents=True, exist_ok=True)
+    keep_from_git(root / "private", "*")
+    if not (root / "private" / "secret").exists():
+        write(root / "private" / "secret", secret)
+
+
+def keep_from_git(folder: Path, *patterns: str) -> None:
+    """Add these to the folder's .gitignore, after any lines that it has."""
+    file = folder / ".gitignore"
+    lines = file.read_bytes().splitlines() if file.exists() else []
+    if new := [line for line in map(str.encode, patterns) if line not in lines]:
+        write(file, b"\n".join([*lines, *new, b""]))
 
 
 def sign(secret: str, *words: str) -> str:

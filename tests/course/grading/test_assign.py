@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 
 import pytest
 
@@ -55,6 +56,27 @@ def test_the_secret_stays_private(course):
     assert "only for these tests" not in course.release("s1").read_text()
     assert (course.out / "private").stat().st_mode & 0o077 == 0
     assert json.loads((course.out / "assignment.json").read_text())["format"] == 2
+
+
+def test_git_sees_only_the_instructors_own_files(course):
+    course.out.mkdir()
+    (course.out / "notes.md").touch()
+    course.assign("s1")
+    course.grade()
+    subprocess.run(["git", "init", "-q"], cwd=course.out, check=True)
+    seen = subprocess.check_output(["git", "ls-files", "-o", "--exclude-standard"], cwd=course.out)
+    assert seen.split() == [b".gitignore", b"assignment.json", b"notes.md"]
+
+
+def test_numbers_drawn_with_a_byte_order_mark_in_the_secret_are_kept(course, monkeypatch):
+    with monkeypatch.context() as as_released:
+        as_released.setattr("voting_course.grading.secret.read_text", lambda _: "\ufeff" + "s" * 20)
+        course.assign("s1")
+    first = course.release("s1").read_bytes()
+    course.release("s1").unlink()
+    (course.root / "secret").write_text("s" * 20, "utf-8-sig")
+    assert course.assign("s1", "s2") == 0
+    assert course.release("s1").read_bytes() == first
 
 
 def test_a_later_format_is_refused(course, capsys):
