@@ -19,6 +19,7 @@ dependencies:
   - pyarrow>=15
   - scikit-learn>=1.6
   - scipy>=1.15
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   - pip
   - pip:

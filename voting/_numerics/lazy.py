@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     import openpyxl
     import pandas as pd
     import pyarrow as pa
+    import threadpoolctl
     import tqdm
     from IPython import display as ipython
     from scipy import optimize, sparse, special
@@ -37,6 +38,7 @@ else:
     pd = Lazy("pandas")
     sparse = Lazy("scipy.sparse")
     special = Lazy("scipy.special")
+    threadpoolctl = Lazy("threadpoolctl")
     tqdm = Lazy("tqdm")
 
 __all__ = [
@@ -49,5 +51,6 @@ __all__ = [
     "pd",
     "sparse",
     "special",
+    "threadpoolctl",
     "tqdm",
 ]

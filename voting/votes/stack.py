@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voting._numerics.lazy import optimize
+from voting._numerics.lazy import optimize, threadpoolctl
 from voting.votes.ballots import Ballots
 
 # What we expect before seeing any item, as standard deviations in log-odds.
@@ -84,14 +84,17 @@ def fit_stack(ballots: Ballots, key: np.ndarray, worth: np.ndarray, kind: str = 
     start = np.append(np.full(cuts[0], 1 / np.sqrt(ballots.counts.sum(0).mean() + 1)), 0 * shared)
     lowest = np.append(np.zeros(cuts[0]), -30 + 0 * shared)
     tolerance = _TOLERANCE * (100 if len(ballots.votes.item) > _MANY_VOTES else 1)
-    found = optimize.minimize(
-        loss_and_slope,
-        start * scale,
-        jac=True,
-        method="L-BFGS-B",
-        bounds=optimize.Bounds(lowest * scale, 30 * scale),
-        options={"maxiter": 200, "ftol": tolerance},
-    )
+    bounds = optimize.Bounds(lowest * scale, 30 * scale)
+    # NumPy's threads and SciPy's would take turns at these small products, and wait for each other.
+    with threadpoolctl.threadpool_limits(1):
+        found = optimize.minimize(
+            loss_and_slope,
+            start * scale,
+            jac=True,
+            method="L-BFGS-B",
+            bounds=bounds,
+            options={"maxiter": 200, "ftol": tolerance},
+        )
     return unpack(found.x / scale)[0]
 
 
