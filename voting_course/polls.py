@@ -12,6 +12,7 @@ from string import ascii_uppercase
 from markdown_it import MarkdownIt
 
 from voting_course.sources import ROOT
+from voting_course.text_files import read_text
 
 POLLS = ROOT / "teaching" / "misconceptions.md"
 _CODE_OR_COMMENT = re.compile(r"(?s)(```.*?```|`[^`\n]*`)|<!--.*?-->")
@@ -58,10 +59,7 @@ class Line:
 
 def read_lines(path: Path) -> list[Line]:
     """A Markdown file without its comments."""
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeError:
-        raise ValueError(f"{path} is not UTF-8. Save it with that encoding.") from None
+    text = read_text(path)
     # A comment leaves a mark on each of its lines, so that the others keep their numbers.
     mark = "\uffff"
     text = _CODE_OR_COMMENT.sub(lambda x: x[1] or mark + f"\n{mark}" * x[0].count("\n"), text)

@@ -19,7 +19,8 @@ from bs4 import BeautifulSoup
 from voting import read_votes
 from voting_course.chromium import typeset
 from voting_course.cli import main
-from voting_course.polls import Poll, read_polls
+from voting_course.polls import POLLS, Poll, read_polls
+from voting_course.quiz.quizzes import poll_quizzes
 
 TEACHING = Path(__file__).parents[2] / "teaching"
 ACTIVITY = TEACHING / "activity"
@@ -197,6 +198,12 @@ def test_the_manuals_example_is_a_quiz(read, tmp_path, capsys):
     assert poll.options == ["A. 70%", f"B. {0.7**3 + 3 * 0.7**2 * 0.3:.1%}", "C. 90%"]
     assert poll.scores == [0, 100, 0] and poll.text.endswith("majority right?")
     assert poll.feedback.endswith("44.1%.\nThe misconception: “A vote is as good as its voters”.")
+
+
+def test_an_instructors_polls_cannot_replace_the_courses(tmp_path):
+    (own := tmp_path / "mine.md").write_bytes(POLLS.read_bytes())
+    ours, theirs = ({one.id for one in poll_quizzes(path)} for path in (POLLS, own))
+    assert len(ours) == len(theirs) > 10 and not ours & theirs
 
 
 TYPED = """\

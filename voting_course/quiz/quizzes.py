@@ -49,10 +49,11 @@ class Quiz:
     description: str
     questions: list[Question]
     is_survey: bool = False
+    source: str = ""  # Part of the id, since a platform may replace a quiz whose id it has seen.
 
     @property
     def id(self) -> str:
-        return "_".join(["voting", *re.findall(r"\w+", self.title.lower())])
+        return "_".join(["voting", *re.findall(r"\w+", f"{self.source} {self.title}".lower())])
 
 
 def poll_quizzes(path: Path) -> list[Quiz]:
@@ -63,6 +64,7 @@ def poll_quizzes(path: Path) -> list[Quiz]:
             f"Polls from {path.stem}" if chapter is None else f"Polls for Chapter {chapter}",
             _html("Answer by yourself. Nothing here counts towards your mark."),
             [_poll(poll) for poll in polls if poll.chapter == chapter],
+            source=path.stem,
         )
         for chapter in sorted({poll.chapter for poll in polls}, key=lambda x: (x is None, x))
     ]

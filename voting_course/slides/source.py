@@ -19,6 +19,7 @@ from voting_course.slides import pictures
 from voting_course.slides.chapter import Chapter, read_chapter
 from voting_course.slides.markdown import PARSER, block, inline
 from voting_course.slides.plans import Row, read_plans
+from voting_course.text_files import read_text
 
 TEMPLATES = Environment(loader=PackageLoader("voting_course.slides", ""), autoescape=True)
 TEMPLATES.filters |= {"block": block, "inline": inline, "unbroken": unbroken}
@@ -60,12 +61,8 @@ class Reader:
         self._chapter: Chapter | None = None
 
     def read(self) -> Deck:
-        try:
-            text = self.path.read_text("utf-8-sig")
-        except UnicodeDecodeError:
-            raise SourceError(f"{self.path} is not UTF-8 text. Save it as UTF-8.") from None
         # Some keyboards type a no-break space after #, and Markdown would then see no heading.
-        text = text.replace("#\N{NO-BREAK SPACE}", "# ")
+        text = read_text(self.path).replace("#\N{NO-BREAK SPACE}", "# ")
         for node in SyntaxTreeNode(PARSER.parse(text)).children:
             line = node.map[0] + 1 if node.map else 1
             with self.at(line):
