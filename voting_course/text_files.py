@@ -9,4 +9,4 @@ def read_text(path: Path) -> str:
         # UTF-16 can pass for UTF-8, with a zero beside each letter.
         if "\0" not in (text := path.read_text("utf-8-sig")):
             return text
-    raise ValueError(f"{path} is not UTF-8. Save it in that encoding.")
+    raise ValueError(f"{path} is not UTF-8. Save it as UTF-8.")

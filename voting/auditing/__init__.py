@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from voting._numerics.checks import check_choice, check_limit
+from voting._numerics.lazy import threadpoolctl
 from voting.auditing.advice import advise
 from voting.auditing.findings import measure
 from voting.auditing.report import Report
@@ -63,4 +64,5 @@ def audit(
     if len(table.voters) < 2 or not len(table.item):
         raise ValueError("votes needs at least two voters, along its last axis, and one vote.")
     sources = tuple(Path(x).absolute() for x in (votes, gold) if isinstance(x, str | PathLike))
-    return Report(**vars(advise(measure(table, seed, metric))), sources=sources)
+    with threadpoolctl.threadpool_limits(1):  # On products this small, more threads only spin.
+        return Report(**vars(advise(measure(table, seed, metric))), sources=sources)

@@ -22,7 +22,7 @@ def shuffled(votes: Votes, seed: int) -> tuple[Votes, np.ndarray]:
     """
     hash_array = pd.util.hash_array
     salt = np.random.default_rng(seed).integers(2**63, dtype=np.uint64)
-    ids = np.array(list(map(str, votes.items.tolist())), dtype=object)
+    ids = np.array(list(map(str, votes.items.to_numpy(object))), dtype=object)
     lots = hash_array(hash_array(ids, categorize=False) ^ salt)
     order, cast = np.argsort(lots), np.bincount(votes.item, minlength=len(lots))
     keyed = np.zeros(len(lots), bool) if votes.key is None else votes.key[order] != MISSING

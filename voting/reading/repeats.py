@@ -60,7 +60,8 @@ def once_each(votes: Votes, is_sure: bool = False) -> Votes:
 
 def _repeats(votes: Votes) -> tuple[np.ndarray, np.ndarray]:
     """The positions of each earlier and later vote by one voter on one item."""
-    pair = votes.item.astype(np.int64) * len(votes.voters) + votes.voter
+    kind = np.int32 if len(votes.items) * len(votes.voters) < 2**31 else np.int64
+    pair = votes.item.astype(kind) * len(votes.voters) + votes.voter
     ranked = np.sort(pair)  # Far quicker than argsort, which only the repeats need.
     repeated = np.flatnonzero(np.isin(pair, ranked[1:][np.diff(ranked) == 0]))
     order = repeated[np.argsort(pair[repeated], kind="stable")]

@@ -85,7 +85,7 @@ def fit_stack(ballots: Ballots, key: np.ndarray, worth: np.ndarray, kind: str = 
     lowest = np.append(np.zeros(cuts[0]), -30 + 0 * shared)
     tolerance = _TOLERANCE * (100 if len(ballots.votes.item) > _MANY_VOTES else 1)
     bounds = optimize.Bounds(lowest * scale, 30 * scale)
-    # NumPy's threads and SciPy's would take turns at these small products, and wait for each other.
+    # SciPy has only now started threads of its own, and these products are too small for them.
     with threadpoolctl.threadpool_limits(1):
         found = optimize.minimize(
             loss_and_slope,
