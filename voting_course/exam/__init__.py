@@ -56,7 +56,7 @@ def run(arguments: Namespace) -> None:
     exam = _choose(source, record.chapters)
     # The questions' own minutes leave no time to check, so a new exam gets about a third more.
     ample = max(exam.minutes, 5 * round(exam.minutes * 4 / 3 / 5))
-    earlier = record.minutes or (exam.minutes if record.written else ample)
+    earlier = record.minutes or ample
     record.minutes = minutes = arguments.minutes or earlier
     secret = find_secret(root, arguments.secret, needed=bool(record.written))
 

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-import matplotlib
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from voting_course.exam.questions import Exam
+from voting_course.fonts import FONTS
 from voting_course.grading.storage import digest
 from voting_course.markdown import new_parser, unbroken
 from voting_course.offline_maths import mathjax_file
@@ -30,7 +30,7 @@ def page(exam: Exam, version: str, minutes: int, with_key: bool) -> str:
         serial=digest(exam.paper)[:4].upper(),
         with_key=with_key,
         mathjax=mathjax_file().as_uri(),
-        fonts=Path(matplotlib.get_data_path(), "fonts", "ttf").as_uri(),
+        fonts=FONTS.as_uri(),
     )
 
 

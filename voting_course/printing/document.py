@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urljoin, urlsplit
 
-import matplotlib as mpl
 import yaml
 from bs4 import Tag
 from jinja2 import Environment, FileSystemLoader
 
+from voting_course.fonts import FONTS
 from voting_course.offline_maths import SCRIPT
 from voting_course.printing.answers import page_link, take_answers, take_folds
 from voting_course.printing.pictures import set_pictures
@@ -113,7 +113,7 @@ def _render(site: Path, template: str, **values: Any) -> str:
     document = environment.get_template(template).render(
         config=yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8")),
         static=(site / "_static").resolve().as_uri(),
-        fonts=Path(mpl.get_data_path(), "fonts/ttf").as_uri(),
+        fonts=FONTS.as_uri(),
         mathjax=SCRIPT,
         **values,
     )

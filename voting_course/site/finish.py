@@ -3,8 +3,7 @@
 import shutil
 from pathlib import Path
 
-import matplotlib as mpl
-
+from voting_course.fonts import FONTS
 from voting_course.site import landing, layout, links
 from voting_course.site.formulas import fill_sheet
 from voting_course.site.notebooks import offer_notebook
@@ -42,6 +41,5 @@ def finish(site: Path, downloads: dict[str, str], binder: str | None) -> None:
 def _copy_fonts(folder: Path) -> None:
     """The text is set in STIX, which was made for mathematics and comes with matplotlib."""
     folder.mkdir()
-    fonts = Path(mpl.get_data_path(), "fonts/ttf")
-    for file in [*fonts.glob("STIXGeneral*.ttf"), fonts / "LICENSE_STIX"]:
+    for file in [*FONTS.glob("STIXGeneral*.ttf"), FONTS / "LICENSE_STIX"]:
         shutil.copy(file, folder)

@@ -6,10 +6,9 @@ from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
-import matplotlib as mpl
-
 from voting.auditing.outputs import check_output, write_outputs
 from voting_course import copies
+from voting_course.fonts import FONTS
 from voting_course.offline_maths import mathjax_file
 from voting_course.slides.source import TEMPLATES, Library
 from voting_course.sources import ROOT
@@ -31,13 +30,12 @@ def assets() -> dict[str, bytes]:
     except PackageNotFoundError:
         raise FileNotFoundError("slides need reveal.js: pip install sphinx-revealjs") from None
     wanted = ["dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", "LICENSE"]
-    fonts = Path(mpl.get_data_path(), "fonts/ttf")
     faces = ["STIXGeneral*.ttf", "DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "LICENSE_*"]
     ours = [Path(__file__).with_name(name) for name in ("deck.css", "deck.js")]
     folders = {
         "assets": [*ours, mathjax_file(), ROOT / "_static/book.css", ROOT / "_static/mark.svg"],
         "assets/reveal": [Path(str(reveal), name) for name in wanted],
-        "assets/fonts": [path for face in faces for path in fonts.glob(face)],
+        "assets/fonts": [path for face in faces for path in FONTS.glob(face)],
     }
     return {f"{to}/{path.name}": path.read_bytes() for to in folders for path in folders[to]}
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -14,7 +15,7 @@ from markdown_it.tree import SyntaxTreeNode
 from markupsafe import escape
 
 from voting_course.markdown import unbroken
-from voting_course.polls import read_polls
+from voting_course.polls import Poll, read_polls
 from voting_course.slides import pictures
 from voting_course.slides.chapter import Chapter, read_chapter
 from voting_course.slides.markdown import PARSER, block, inline
@@ -23,6 +24,11 @@ from voting_course.text_files import read_text
 
 TEMPLATES = Environment(loader=PackageLoader("voting_course.slides", ""), autoescape=True)
 TEMPLATES.filters |= {"block": block, "inline": inline, "unbroken": unbroken}
+
+
+@cache
+def _polls() -> dict[str, Poll]:
+    return {str(number): poll for number, poll in read_polls().items()}
 
 
 class SourceError(ValueError):
@@ -233,7 +239,7 @@ class Reader:
         self.show("points", [point.removeprefix("- ") for point in self.chapter.takeaways()])
 
     def at_poll(self, number: str) -> None:
-        polls = {str(number): poll for number, poll in read_polls().items()}
+        polls = _polls()
         if not (poll := polls.get(number)):
             raise ValueError(f"there is no poll '{number}'; they run from 1 to {len(polls)}")
         self.name_slide(f"Poll {number}")
