@@ -1,23 +1,22 @@
 """The Condorcet curve."""
 
 from collections.abc import Callable
-from typing import Any
-from unittest.mock import patch
+from unittest.mock import DEFAULT, patch
 
 import voting
+from voting import equal
 from voting_course.exercises.kinds import Code, Exercise, Number, Share, agree, require, stub
 
 
 def _check_jury_size(jury_size: Callable) -> None:
-    accuracy = voting.majority_accuracy
-
-    def counted(*args: Any, **kwargs: Any) -> object:
+    def counted(*_args: object) -> object:
         require(spy.call_count <= 100, "It calls majority_accuracy more than a hundred times.")
-        return accuracy(*args, **kwargs)
+        return DEFAULT
 
     for p, target in [(0.7, 0.9), (0.6, 0.99), (0.9, 0.8), (0.8, 0.85), (0.505, 0.95)]:
         wanted = voting.voters_needed(p, target)
-        with patch.object(voting, "majority_accuracy", side_effect=counted) as spy:
+        # The reader may have imported the function by name, so count a step that each call takes.
+        with patch.object(equal, "check_ties", wraps=equal.check_ties, side_effect=counted) as spy:
             given = jury_size(p, target)
         agree(given, wanted, f"p = {p} and a target of {target}", "Is that the least odd size?")
 
