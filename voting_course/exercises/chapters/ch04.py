@@ -27,10 +27,13 @@ def _check_plurality(plurality: Callable) -> None:
 
 def _check_false_dawn(options: Sequence[float]) -> None:
     right, *wrong = options
-    require(min(options) >= 0 and np.isclose(sum(options), 1), "They must be shares of 1.")
+    require(min(options) >= 0, "A probability cannot be negative.")
+    total = float(sum(options))
+    require(abs(total - 1) < 0.005, f"They add up to {total:g}, and should add up to 1.")
     require(max(wrong) > right, "A very large jury is not almost always wrong on these.")
-    best = max(voting.plurality_accuracy(options, n) for n in range(3, 52))
-    require(best > right + 1e-9, "No jury of up to 51 beats one voter on these.")
+    shares = np.array([right, *wrong], dtype=float) / total  # They may have been rounded.
+    three = voting.plurality_accuracy(shares, 3)
+    require(three > shares[0] + 1e-9, "Three voters do not beat one on these.")
 
 
 EXERCISES = {
@@ -67,7 +70,7 @@ EXERCISES = {
         options=Code(
             "options = ...  # A list of the options' probabilities, with the right option first\n",
             _check_false_dawn,
-            "A small jury beats one voter, and a decoy wins in the end.",
+            "Three voters beat one, and a decoy wins in the end.",
         ),
     ),
 }
