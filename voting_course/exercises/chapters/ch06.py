@@ -1,6 +1,6 @@
 """The dilution study."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -15,18 +15,34 @@ from voting_course.exercises.kinds import (
     returned,
     stub,
 )
+from voting_course.exercises.numbers import Range
+
+
+class _Distance(Number):
+    """Right with either sign, since the chapter's own table of distances has signs."""
+
+    def _right(self) -> Iterator[Range]:
+        for low, high, verdict in super()._right():
+            yield Range(low, high, verdict)
+            yield Range(-high, -low, verdict)
 
 
 def _check_trial(trial: Callable) -> None:
     five = [0.85, 0.75, 0.75, 0.53, 0.53]
     core = five[:3]
     rng = np.random.default_rng(0)
-    for alpha in (1, 10):
+    # The changes at 1 and 10 are too alike to expose a trial that ignores alpha. 50 does.
+    for alpha in (1, 10, 50):
         changes = [returned(trial(alpha, rng)) for _ in range(20)]
         require(len(set(changes)) > 1, "Every trial is the same. Draw from the rng that is given.")
         exact = voting.difficulty_accuracy(five, alpha) - voting.difficulty_accuracy(core, alpha)
-        nudge = "Are the voters calibrated, and is it the five minus the core?"
+        nudge = "Does it use alpha, are the voters calibrated, and is it the five minus the core?"
         agree(np.mean(changes), exact, f"alpha = {alpha}, over 20 trials,", nudge, within=0.006)
+        items = 5000 * np.array(changes, dtype=float)
+        require(
+            np.allclose(items, items.round(), rtol=0, atol=0.01),
+            "The change should be a whole number of items out of 5,000. Do the voters vote?",
+        )
 
 
 EXERCISES = {
@@ -34,16 +50,25 @@ EXERCISES = {
         deviation=Number(
             "The standard deviation of one trial",
             "0.0048",
-            {0.0049: "Subtract the square of the mean.", 0.3412: "That is for one item."},
+            {
+                0.0046: "That is the study's estimate.",
+                0.0049: "Subtract the square of the mean.",
+                0.3412: "That is for one item.",
+            },
         ),
-        distance=Number("Standard deviations from zero, to the nearest one", "12", within=0.5),
+        distance=_Distance(
+            "Standard deviations from zero, to the nearest one",
+            "12",
+            dict.fromkeys([13, -13], "Divide by the exact value, not by the study's estimate."),
+            within=0.5,
+        ),
     ),
     "ex-write-the-study": Exercise(
         "the standard error",
         trial=Code(
             stub("trial(alpha, rng)", "The accuracy of the five minus the core's, on 5,000 items."),
             _check_trial,
-            "Its mean over 20 trials is near the exact value, at two settings of the dial.",
+            "Its mean over 20 trials is near the exact value, at three settings of the dial.",
         ),
         mean=Number("The mean of 50 trials", "-0.087", {0.087: "Mind the sign."}, within=0.003),
     ),
