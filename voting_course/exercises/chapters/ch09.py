@@ -16,16 +16,19 @@ def _check_vote(vote: Callable) -> None:
     x = rng.random((90, 2))
     new = rng.random((200, 2))
     y = rng.choice(["ox", "cat", "hen"], 90)
-    models = [KNeighborsClassifier(k) for k in (1, 4, 15)]
-    reference = VotingClassifier([(str(model), model) for model in models]).fit(x, y)
-    classifier = vote(models)
-    classifier.fit(x, y)
-    given = np.asarray(returned(classifier.predict(new)))
-    require(given.shape == (200,), "Its predict should give one label for each item.")
-    same = given == reference.predict(new)
-    tied = np.array([len(set(row)) == 3 for row in reference.transform(new)])
-    require(same[~tied].all(), "With the labels ox, cat and hen, it overrules a clear majority.")
-    require(same.all(), "It agrees with scikit-learn except where all three models differ.")
+    for neighbours in [(1, 4, 15), (1, 4, 15, 30)]:
+        models = [KNeighborsClassifier(k) for k in neighbours]
+        reference = VotingClassifier([(str(model), model) for model in models]).fit(x, y)
+        classifier = vote(models)
+        classifier.fit(x, y)
+        given = np.asarray(returned(classifier.predict(new)))
+        require(given.shape == (200,), "Its predict should give one label for each item.")
+        same = given == reference.predict(new)
+        counts = np.sort([np.bincount(row, minlength=3) for row in reference.transform(new)])
+        tied = counts[:, -1] == counts[:, -2]
+        case = f"With {len(neighbours)} models and the labels ox, cat and hen,"
+        require(same[~tied].all(), f"{case} it overrules a clear winner.")
+        require(same.all(), f"{case} it agrees with scikit-learn except where the vote is tied.")
 
 
 _CLASS = '''class Vote:
