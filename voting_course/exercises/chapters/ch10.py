@@ -20,9 +20,13 @@ def _check_sub_jury(sub_jury: Callable) -> None:
         ballots = key[:, None] * np.where(rng.random((len(key), 5)) < accuracies, 1, -1)
         rule = returned(sub_jury(ballots, key))
         require(callable(rule), "A learner gives a rule, which is a function of new ballots.")
-        given = np.sign(rule(patterns.copy()))
+        totals = np.asarray(returned(rule(patterns.copy())))
+        require(
+            totals.dtype != bool,
+            "Its rule gives True or False. Give a total, positive for yes and negative for no.",
+        )
         wanted = np.sign(patterns[:, best].sum(axis=1))
-        same = np.array_equal(given, wanted)
+        same = np.array_equal(np.sign(totals), wanted)
         require(same, f"For voters at {accuracies}, its rule is not the vote of the best few.")
 
 
@@ -33,8 +37,8 @@ EXERCISES = {
         items=Number(
             "The items at which it would just clear zero",
             "880",
-            {595: "The reach grows with the items too."},
-            within=15,
+            {595: "The reach grows with the items too.", 520: "The audit asks for 99%."},
+            within=25,  # The text asks "about how many", so 900 will do.
         ),
     ),
     "ex-write-a-learner": Exercise(
@@ -44,7 +48,12 @@ EXERCISES = {
             _check_sub_jury,
             "It found the best one, three and five voters in three juries.",
         ),
-        score=Share("Its held-out score with the seven models", "0.959", within=0.004),
+        score=Share(
+            "Its held-out score with the seven models",
+            "0.959",
+            {0.967: "Are the ranking and the size both chosen inside the learner?"},
+            within=0.004,
+        ),
     ),
     "ex-rare-class": Exercise(
         "your explanation of the new advice",

@@ -47,7 +47,7 @@ EXERCISES = {
     "ex-mirror-em": Exercise(
         "how you would notice the trouble and mend it",
         reported=Share(
-            "The accuracy that it reports for each voter",
+            "The mean of the five accuracies that it reports",
             "0.70",
             {0.3: "That is the truth. What does it report?"},
             within=0.03,
