@@ -10,19 +10,31 @@ from voting_course.exercises.kinds import Code, Exercise, Number, Share, require
 
 def _check_bag_error(bag_error: Callable) -> None:
     x = np.arange(40.0)
-    sizes = []
+    rise = 50  # From x to y, so that one cannot pass for the other.
+    samples = []
 
-    def learner(seen: np.ndarray, _: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    def learner(seen: np.ndarray, readings: np.ndarray, asked: np.ndarray) -> np.ndarray:
+        paired = np.array_equal(readings, np.add(seen, rise))
+        require(paired, "Each member should learn from the same rows of x and of y.")
+        samples.append(np.array(seen))
         # Far out on what it has seen. Elsewhere it is out by 2, and by 3 more to alternate sides.
-        sizes.append(len(seen))
-        side = (-1) ** len(sizes)
-        return asked + np.where(np.isin(asked, seen), 1000, 2 + 3 * side)
+        side = (-1) ** len(samples)
+        return asked + np.where(np.isin(asked, seen), 10_000, rise + 2 + 3 * side)
 
-    error = float(returned(bag_error(learner, x, x.copy(), 5)))
-    require(set(sizes) == {5}, "With size=5, each member should learn from five readings.")
-    require(error < 100, "It lets a member predict a reading that was in its sample.")
-    require(error < 9, "Does it average the members' predictions before it squares the error?")
-    require(error > 3, "Is that a mean of squared errors, from the members that are out of bag?")
+    error = float(returned(bag_error(learner, x, x + rise, 5)))
+    require(samples, "It never calls the learner that it is given.")
+    sizes = {len(sample) for sample in samples}
+    require(sizes == {5}, "With size=5, each member should learn from five readings.")
+    # Fifty fair samples all lack a repeat about twice in a million tries.
+    repeats = any(len(set(sample)) < 5 for sample in samples)
+    require(repeats, "No sample holds a reading twice. Does it draw with replacement?")
+    require(error < 10_000, "It lets a member predict a reading that was in its sample.")
+    squared_first = 9 <= error < 17  # A member's own squared error is 13 on average.
+    require(not squared_first, "Does it average the predictions before it squares the error?")
+    require(
+        3 < error < 9,
+        "Is that the mean squared gap between y and the mean of the members that are out of bag?",
+    )
 
 
 def _check_tight(given: ArrayLike) -> None:
@@ -63,7 +75,17 @@ EXERCISES = {
     ),
     "ex-fool-out-of-bag": Exercise(
         "where this might happen",
-        claimed=Share("The out-of-bag accuracy", "1.00", within=0.01),
-        real=Share("The test accuracy", "0.97", within=0.02),
+        claimed=Share(
+            "The out-of-bag accuracy",
+            "1.00",
+            {0.97: "Is every training picture there three times?"},
+            within=0.01,
+        ),
+        real=Share(
+            "The test accuracy",
+            "0.97",
+            {1: "Score the forest on pictures that it never trained on."},
+            within=0.02,
+        ),
     ),
 }
