@@ -12,10 +12,11 @@ def _check_gradient_boost(gradient_boost: Callable) -> None:
     from sklearn.ensemble import GradientBoostingRegressor
 
     x = np.arange(12.0)[:, None]
-    y = np.random.default_rng(0).normal(3, 1, 12)
+    # With this seed, the first cut and the last are each the best in some round.
+    y = np.random.default_rng(8).normal(3, 1, 12)
     for rounds, nudge in [
         (1, "Does it start from the mean, and add a tenth of the best stump?"),
-        (30, "Are the residuals found afresh in each round?"),
+        (30, "Does each round find new residuals, and score every cut by its total squared error?"),
     ]:
         wanted = GradientBoostingRegressor(max_depth=1, n_estimators=rounds).fit(x, y).predict(x)
         agree(gradient_boost(y.copy(), rounds), wanted, f"twelve items and rounds={rounds}", nudge)
@@ -29,7 +30,10 @@ def _check_weighted_majority(weighted_majority: Callable) -> None:
     ]
     for days, mistakes, nudge in cases:
         right = np.array([[mark == "R" for mark in day] for day in days])
-        agree(weighted_majority(right), mistakes, f"the days {days}, where R is right,", nudge)
+        given = weighted_majority(right)
+        if np.array_equal(given, mistakes / len(days)):
+            nudge = "Give the number of days, and not their share."
+        agree(given, mistakes, f"the days {days}, where R is right,", nudge)
 
 
 EXERCISES = {
