@@ -7,19 +7,23 @@ from voting_course.exercises.kinds import Code, Exercise, Number, Share, agree, 
 
 
 def _check_last_word(last_word: Callable) -> None:
+    worth = "Which ballots reveal a signal, and what is each worth?"
+    tie = "What does a voter say when the two answers are equally likely?"
     cases = [
-        ([60, 90], [1, -1], -1),
-        ([90, 60], [1, -1], 1),
-        ([70, 70], [1, -1], -1),
-        ([70, 70, 80], [1, 1, -1], 1),
-        ([70, 70, 70, 90], [1, 1, 1, -1], -1),
-        ([80, 60, 60, 60, 70], [-1, 1, 1, 1, 1], -1),
-        ([60, 80, 60, 75], [1, -1, -1, 1], 1),
+        ([60, 90], [1, -1], -1, "Is it the last speaker's ballot, as +1 or -1?"),
+        ([90, 60], [1, -1], 1, worth),
+        # Odds of 3 tie exactly in floats too.
+        ([75, 75], [1, -1], -1, tie),
+        ([75, 75], [-1, 1], 1, tie),
+        ([70, 70, 80], [1, 1, -1], 1, worth),
+        ([70, 70, 70, 90], [1, 1, 1, -1], -1, worth),
+        ([80, 60, 60, 60, 70], [-1, 1, 1, 1, 1], -1, worth),
+        ([60, 80, 60, 75], [1, -1, -1, 1], 1, worth),
     ]
-    for percents, signals, wanted in cases:
+    for percents, signals, wanted, nudge in cases:
         given = last_word(signals.copy(), [Fraction(percent, 100) for percent in percents])
         case = f"the signals {signals} at {[percent / 100 for percent in percents]}"
-        agree(given, wanted, case, "Which ballots reveal a signal, and what is each worth?")
+        agree(given, wanted, case, nudge)
 
 
 EXERCISES = {
@@ -43,7 +47,7 @@ EXERCISES = {
                 "The last speaker's ballot, +1 or -1. The accuracies are Fractions.",
             ),
             _check_last_word,
-            "It passed in seven rooms.",
+            "It passed in eight rooms.",
         ),
         down=Share("The accuracy from strongest to weakest", "0.850"),
         up=Share("From weakest to strongest", "0.869"),
