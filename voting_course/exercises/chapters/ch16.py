@@ -16,7 +16,11 @@ def _check_boost_log_odds(boost_log_odds: Callable) -> None:
     y = (X[:, 0] + X[:, 1] ** 2 + rng.normal(size=200) > 1.5).astype(int)
     for rounds, nudge in [
         (1, "Does it start from the log-odds, and add a tenth of each leaf's Newton step?"),
-        (10, "Are the probabilities found afresh in each round?"),
+        (
+            10,
+            "Is each tree fitted to fresh pseudo-residuals, with no sample weights, "
+            "and is each leaf's step a ratio of two sums?",
+        ),
     ]:
         library = GradientBoostingClassifier(max_depth=2, n_estimators=rounds, random_state=0)
         wanted = library.fit(X, y).decision_function(X)
