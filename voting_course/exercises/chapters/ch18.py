@@ -9,8 +9,8 @@ from voting_course.exercises.kinds import Code, Exercise, Number, agree, stub
 
 def _check_mean_cost(mean_cost: Callable) -> None:
     for f, y, c, wanted, nudge in [
-        ([0.6, 0.45], [1, 1], 0.2, 0.2, "What does it cost to abstain?"),
-        ([0.95, 0.95], [1, 0], 0.2, 0.5, "What do a right answer and a wrong one cost?"),
+        ([0.6, 0.45], [1, 1], 0.2, 0.2, "What does it cost to abstain? Do you take the mean?"),
+        ([0.95, 0.9], [1, 0], 0.2, 0.5, "What do a right answer and a wrong one cost?"),
         ([0.05, 0.05, 0.05, 0.9], [0, 0, 1, 1], 0.2, 0.25, "A jury can be sure of no, too."),
         ([0.7, 0.3, 0.55, 0.9], [1, 1, 0, 1], 0.4, 0.35, "Does the bar depend on c?"),
     ]:
@@ -38,6 +38,7 @@ EXERCISES = {
         factor=Number("The factor on the mean log-odds", "2.5", {0.4: "That is the variance."}),
     ),
     "ex-write-chow": Exercise(
+        "the cost of the forecasters' mean",
         mean_cost=Code(
             stub("mean_cost(f, y, c)", "The mean cost of Chow's rule on these forecasts."),
             _check_mean_cost,
