@@ -40,13 +40,14 @@ class Number:
     """A number, written as the solution gives it: the reader is asked for as many decimals.
 
     A fraction is asked for to three. `slips` maps likely wrong answers to a nudge, and `within`
-    allows for the noise of a simulation.
+    allows for the noise of a simulation. `also` lists what other sound methods give.
     """
 
     asked: str
     answer: str
     slips: dict[float, str] = field(default_factory=dict)
     within: float = 0
+    also: tuple[float, ...] = ()
 
     @property
     def value(self) -> float:
@@ -89,6 +90,7 @@ class Number:
     def ranges(self) -> Iterator[Range]:
         """Every number lies in one of these at least, and the first that holds it is used."""
         yield from self._right()
+        yield from (_around(other, self.tolerance, RIGHT) for other in self.also)
         yield from self._slips()
         yield from self._wrong_kind()
         yield from self._near_misses()
@@ -109,17 +111,18 @@ class Number:
             yield _around(100 * self.value, 100 * self.tolerance, verdict)
 
     def _near_misses(self) -> Iterator[Range]:
+        """A wrong method can land close too, so none of these takes rounding to be the cause."""
         for places in range(1, self.places):
             rounded = round(self.value, places)
             if abs(rounded - self.value) <= _NEVER_NEAR_PART * abs(self.value):
-                verdict = f"{NOT_YET} It is right as far as it goes: give {self.places} decimals."
-                yield _around(rounded, self._slack, verdict)
+                advice = f"If you rounded, give {self.places} decimals. If not, check your method."
+                yield _around(rounded, self._slack, f"{NOT_YET} {advice}")
         if self.within:
-            advice = "If you simulated it, use more items, and compare your settings with the text."
+            advice = "Compare your settings with the text. If you simulated it, use more items."
         elif self.places:
-            advice = "Keep more digits as you work, and round only at the end."
+            advice = "Check your method, and round only at the end."
         else:
-            advice = "Check your last step, and which way it should be rounded."
+            advice = "Check your last step, and any rounding in it."
         yield _around(self.value, self._near, f"{NOT_YET} It is close. {advice}")
 
     def _opposites(self) -> Iterator[Range]:

@@ -103,6 +103,10 @@ def _readers_error(error: Exception, given: object) -> str:
     where = f" at `{lines[-1]}`" if lines[-1] else ""
     if isinstance(error, NameError):
         advice = "Have you run the cells above?"
+    elif isinstance(error, OverflowError):
+        advice = "The check tries large cases too. Can you do without so large a number?"
+    elif isinstance(error, RecursionError):
+        advice = "It calls itself too many times. Use a loop."
     else:
         advice = "Call it yourself on a small case to see why."
     return f"Your code stopped{where} ({type(error).__name__}: {error}). {advice}"
@@ -136,4 +140,6 @@ def agree(
         values.shape == shape, f"For {case} it gives {short_repr(given)}, and should give {kind}."
     )
     right = np.allclose(values, wanted, rtol=0, atol=within)
-    require(right, f"For {case} it gives {short_repr(values.round(4))}. {nudge}".strip())
+    as_given = np.asarray(given)
+    shown = as_given if as_given.dtype.kind in "biu" else values.round(4)
+    require(right, f"For {case} it gives {short_repr(shown)}. {nudge}".strip())

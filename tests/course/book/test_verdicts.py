@@ -105,6 +105,16 @@ def test_an_error_in_the_readers_code_is_shown_with_its_line():
     assert "calls it as by_lemma(p, n)" in repr(check("ex-lemma-as-code", by_lemma=lambda p: p))
 
 
+def test_a_wrong_method_that_lands_close_is_not_called_a_slip_in_rounding():
+    # The first comes of halving the weights and not normalising them.
+    assert "check your method" in repr(check("ex-boost-by-hand", stake=0.1))
+    assert "your last step" in repr(check("ex-read-a-room", known=5))
+
+
+def test_a_whole_number_is_shown_as_the_reader_gave_it():
+    assert "it gives 31. " in repr(check("ex-search-faster", jury_size=lambda p, target: 31))
+
+
 def test_a_check_says_how_it_should_be_called_and_what_it_left_out():
     assert "one number" in repr(check("ex-budget", best=[0.914, 0.901]))
     assert "decimal comma" in repr(check("ex-budget", best=(0, 914)))

@@ -1,6 +1,6 @@
 """The dilution study."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -15,16 +15,6 @@ from voting_course.exercises.kinds import (
     returned,
     stub,
 )
-from voting_course.exercises.numbers import Range
-
-
-class _Distance(Number):
-    """Right with either sign, since the chapter's own table of distances has signs."""
-
-    def _right(self) -> Iterator[Range]:
-        for low, high, verdict in super()._right():
-            yield Range(low, high, verdict)
-            yield Range(-high, -low, verdict)
 
 
 def _check_trial(trial: Callable) -> None:
@@ -56,11 +46,12 @@ EXERCISES = {
                 0.3412: "That is for one item.",
             },
         ),
-        distance=_Distance(
+        distance=Number(
             "Standard deviations from zero, to the nearest one",
             "12",
             dict.fromkeys([13, -13], "Divide by the exact value, not by the study's estimate."),
             within=0.5,
+            also=(-12,),  # The chapter's own table of distances has signs.
         ),
     ),
     "ex-write-the-study": Exercise(

@@ -14,13 +14,9 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeRegressor
 
+from tests.course.exercises.answering import verdict
 from voting_course.exercises import check
 from voting_course.exercises.verdicts import NOT_YET, RIGHT
-
-
-def verdict(label: str, **answer: object) -> str:
-    (name,) = answer
-    return check(label, **answer).verdicts[name]
 
 
 def assert_refused(said: str, nudge: str) -> None:

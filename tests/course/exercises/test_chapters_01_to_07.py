@@ -8,16 +8,11 @@ import pytest
 from scipy.special import expit, logit
 
 import voting
+from tests.course.exercises.answering import verdict
 from voting import majority_accuracy
-from voting_course.exercises import check
 from voting_course.exercises.verdicts import NOT_YET, RIGHT
 
 FIVE = [0.85, 0.75, 0.75, 0.53, 0.53]
-
-
-def verdict(label: str, **answer: object) -> str:
-    (name,) = answer
-    return check(label, **answer).verdicts[name]
 
 
 @pytest.mark.parametrize("variance", [101 * 0.7 * 0.3, 101 / 4])
@@ -51,7 +46,11 @@ def by_recursion(p: float, n: int, m: int = 1, power: float = 0.5) -> float:
 
 @pytest.mark.parametrize(
     ("by_lemma", "advice"),
-    [(with_comb, "overflows"), (with_a_running_coefficient, "overflows"), (by_recursion, "loop")],
+    [
+        (with_comb, "so large a number"),
+        (with_a_running_coefficient, "overflows"),
+        (by_recursion, "loop"),
+    ],
 )
 def test_a_lemma_that_fails_only_on_large_juries_is_told_why(by_lemma: object, advice: str) -> None:
     said = verdict("ex-lemma-as-code", by_lemma=by_lemma)

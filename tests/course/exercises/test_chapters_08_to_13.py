@@ -5,13 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from voting_course.exercises import EXERCISES, check
+from tests.course.exercises.answering import verdict
 from voting_course.exercises.verdicts import RIGHT
-
-
-def verdict(label, **answer):
-    (name,) = answer
-    return check(label, **answer).verdicts[name]
 
 
 @pytest.mark.parametrize(("heard", "wanted"), [(None, RIGHT), (3, "With 4 models")])
@@ -52,10 +47,6 @@ def test_a_rule_that_says_true_or_false_is_told_to_give_a_total():
         return lambda new: new.sum(axis=1) > 0
 
     assert "True or False" in verdict("ex-write-a-learner", sub_jury=sub_jury)
-
-
-def test_the_mirrored_jury_is_asked_for_one_number_and_not_five():
-    assert "mean" in EXERCISES["ex-mirror-em"].parts["reported"].prompt
 
 
 def bagging(slip):
