@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,9 +17,12 @@ NO_PLAYWRIGHT = 'a PDF needs Playwright: pip install "playwright>=1.45" (it is i
 NO_BROWSER = (
     "a PDF needs Chrome, Edge or Chromium: install one, or set CHROMIUM to the path of yours"
 )
-_PROGRAMS = ("chromium", "google-chrome", "chromium-browser")
+# The headless shell is Chromium without its windows and menus, and opens a page sooner.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "google-chrome", "chromium-browser")
 # A channel is a browser in its usual place. None is the one from `playwright install`.
 _CHANNELS = ("chrome", "msedge", None)
+# Chromium's headless shell rounds the widths of letters to whole pixels, which changes the pages.
+_FLAGS = ["--font-render-hinting=none"]
 # Waits until the page is ready to print, and returns the first thing that is wrong with it.
 _TYPESET = r"""async () => {
   await window.MathJax?.startup?.promise;
@@ -60,17 +64,18 @@ def chromium() -> Iterator["Browser"]:
 def _launch(launcher: "BrowserType") -> "Browser":
     from playwright.sync_api import Error
 
+    launch = partial(launcher.launch, args=_FLAGS)
     if chosen := os.environ.get("CHROMIUM"):
         with suppress(Error):
-            return launcher.launch(executable_path=shutil.which(chosen) or chosen)
+            return launch(executable_path=shutil.which(chosen) or chosen)
         raise FileNotFoundError(f"{NO_BROWSER}. It is now {chosen}, which did not start")
     for program in _PROGRAMS:
         if path := shutil.which(program):
             with suppress(Error):
-                return launcher.launch(executable_path=path)
+                return launch(executable_path=path)
     for channel in _CHANNELS:
         with suppress(Error):
-            return launcher.launch(channel=channel)
+            return launch(channel=channel)
     raise FileNotFoundError(NO_BROWSER)
 
 
