@@ -4,6 +4,9 @@ COLAB ?= $(BIN)/python
 UV_INSTALL := $(BIN)/python -m tools.install --quiet
 INSTALL := $(UV_INSTALL) --python $(BIN)/python --constraint constraints.txt
 
+# Many containers set this. uv compiles nothing, so each kernel would then compile pandas afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: book site lab test refresh bench
 
 book: .venv/compiling
@@ -50,7 +53,7 @@ SOON := sphinx docutils IPython/core sqlalchemy/sql sqlalchemy/orm sqlalchemy/en
 	@touch $@
 
 .venv/maintainer: .venv/reader
-	$(INSTALL) --compile-bytecode --editable ".[dev,teach]"
+	$(INSTALL) --editable ".[dev,teach]"
 	@touch $@
 
 # Colab has Python 3.13. To match that too, add COLAB=python3.13 the first time.
