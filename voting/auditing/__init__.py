@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from voting._numerics.lazy import threadpoolctl
+from voting._numerics.threads import one_thread
 from voting.auditing.panels import check_costs
 from voting.auditing.report import Report
 from voting.combining.training import Training, check_settings
@@ -102,7 +102,7 @@ def audit(
 
     paths = [source for source in (votes, gold) if isinstance(source, str | PathLike)]
     sources = tuple(Path(path).absolute() for path in paths)
-    with threadpoolctl.threadpool_limits(1):  # On products this small, more threads only spin.
+    with one_thread():
         training = Training(table, "auto", metric, seed)
     return Report(training, prices, sources)
 

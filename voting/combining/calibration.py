@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from voting._numerics.lazy import optimize, special, threadpoolctl
+from voting._numerics.lazy import optimize, special
+from voting._numerics.threads import one_thread
 from voting.combining.rule import Rule
 from voting.combining.scoring import SUM_DECIMALS, leaders_of, margin_of
 from voting.votes.ballots import Ballots
@@ -173,7 +174,7 @@ def _fit(records: _Records, unit: float, n_classes: int) -> Calibration:
         return loss + z @ z / 2, np.append(features @ residual, by_class) + z / prior_sd
 
     bounds = optimize.Bounds(np.where(may_be_negative, -np.inf, 0), np.inf)
-    with threadpoolctl.threadpool_limits(1):  # SciPy has only now started threads of its own.
+    with one_thread():
         result = optimize.minimize(
             loss_and_gradient, prior_mean, jac=True, method="L-BFGS-B", bounds=bounds
         )

@@ -13,7 +13,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
-from voting._numerics.lazy import pd, threadpoolctl
+from voting._numerics.lazy import pd
+from voting._numerics.threads import one_thread
 from voting.combining.fit_input import plain_features, read_for_fitting, voters_kept
 from voting.combining.fitted import FittedRule
 from voting.combining.key_check import KEY_FAULTS
@@ -115,7 +116,7 @@ class Combiner(ClassifierMixin, BaseEstimator):
             raise InputError("y and gold are two names for the key. Give only one.")
         table = read_for_fitting(votes, gold if y is None else y, groups, self.voters, options)
         jury, kept = voters_kept(table, self.voters)
-        with threadpoolctl.threadpool_limits(1):  # On products this small, more threads only spin.
+        with one_thread():
             training = Training(jury, self.rule, self.metric, self.seed)
             self._adopt(training.fitted.for_voters(table, kept))
         if isinstance(votes, np.ndarray) and votes.ndim == 2:  # Probabilities take several.

@@ -37,6 +37,7 @@ class Ballots:
         self.n_items = len(votes.items)
         self.n_voters = len(votes.voters)
         self.shape = (self.n_labels, self.n_items)
+        self._transposes: dict[Features, sparse.coo_array] = {}
 
     def on(self, items: np.ndarray) -> Ballots:
         """The ballots on just these items, with their answers numbered as they are here."""
@@ -57,7 +58,9 @@ class Ballots:
 
     def by_voter(self, values: np.ndarray, features: Features = "votes") -> np.ndarray:
         """Voters x labels: the sum of labels x items values over each voter's ballots."""
-        sums = self._design_matrix(features).T @ values.ravel()
+        if features not in self._transposes:  # On a small table, this costs more than the product.
+            self._transposes[features] = self._design_matrix(features).T
+        sums = self._transposes[features] @ values.ravel()
         return sums.reshape(-1, self.n_labels)
 
     def evidence(self, table: np.ndarray, features: Features = "votes") -> np.ndarray:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voting._numerics.lazy import optimize, threadpoolctl
+from voting._numerics.lazy import optimize
+from voting._numerics.threads import one_thread
 from voting.votes.ballots import Ballots, Features
 
 # The penalty is a normal prior on the parameters. These are its standard deviations, in log-odds.
@@ -84,8 +85,7 @@ def fit_stack(
     if len(ballots.votes.item) > _MANY_VOTES or objective.targets.size > _MANY_CELLS:
         tolerance *= _LOOSENING
     bounds = optimize.Bounds(objective.lower_bounds() * scale, _PARAMETER_BOUND * scale)
-    # SciPy has only now started threads of its own, and these products are too small for them.
-    with threadpoolctl.threadpool_limits(1):
+    with one_thread():
         result = optimize.minimize(
             scaled_loss_and_gradient,
             objective.initial_parameters() * scale,
