@@ -89,6 +89,13 @@ def test_importing_the_package_loads_no_heavy_library():
     assert not loaded & {"matplotlib", "pandas", "scipy", "sklearn", "IPython", "ipywidgets"}
 
 
+def test_reading_a_notebook_loads_no_grammar_of_addresses():
+    code = "import sys, voting_course.reveal; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "jsonschema" in loaded
+    assert "lark" not in loaded
+
+
 def test_the_reference_lists_every_public_name():
     import voting
 
