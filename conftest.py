@@ -10,6 +10,8 @@ from voting_course.chromium import chromium
 
 # No test is about speed, and a busy machine can be slow to draw a page.
 expect.set_options(timeout=30_000)
+# To stop requests one by one would slow every page, and switch off the browser's cache.
+LOOPBACK_ONLY = ("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -31,7 +33,7 @@ def pytest_collectstart(collector):
 def browser():
     with ExitStack() as stack:
         try:
-            running = stack.enter_context(chromium())
+            running = stack.enter_context(chromium(*LOOPBACK_ONLY))
         except FileNotFoundError as missing:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Browser test: {missing}")
         yield running
@@ -42,17 +44,14 @@ def new_page(browser):
     """Opens pages. The test fails if one has a script error, or asks for anything off loopback."""
     faults, contexts = [], []
 
-    def guard(route):
-        faults.append(f"request to {route.request.url}")
-        route.abort()
-
-    def is_remote(url):
-        return urlsplit(url).hostname not in (None, "127.0.0.1")
+    def note_if_remote(request):
+        if urlsplit(request.url).hostname not in (None, "127.0.0.1"):
+            faults.append(f"request to {request.url}")
 
     def open_page(width=1280, height=900, check_scripts=True, **options):
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         contexts.append(context)
-        context.route(is_remote, guard)
+        context.on("request", note_if_remote)
         page = context.new_page()
         if check_scripts:
             page.on("pageerror", lambda error: faults.append(str(error)))

@@ -51,20 +51,20 @@ _TYPESET = r"""async () => {
 
 
 @contextmanager
-def chromium() -> Iterator["Browser"]:
+def chromium(*flags: str) -> Iterator["Browser"]:
     """A running browser. If something must be installed first, a FileNotFoundError says what."""
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
         raise FileNotFoundError(NO_PLAYWRIGHT) from None
     with sync_playwright() as playwright:
-        yield _launch(playwright.chromium)
+        yield _launch(playwright.chromium, [*_FLAGS, *flags])
 
 
-def _launch(launcher: "BrowserType") -> "Browser":
+def _launch(launcher: "BrowserType", flags: list[str]) -> "Browser":
     from playwright.sync_api import Error
 
-    launch = partial(launcher.launch, args=_FLAGS)
+    launch = partial(launcher.launch, args=flags)
     if chosen := os.environ.get("CHROMIUM"):
         with suppress(Error):
             return launch(executable_path=shutil.which(chosen) or chosen)

@@ -1,5 +1,7 @@
 """Break a small chapter in each way that a real one can break, and see the checks notice."""
 
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -49,36 +51,27 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new), encoding="utf-8")
 
 
-def failing_cells(chapter):
-    """Run nbval with the project's own settings."""
+def failing_cells(folder):
+    """Run nbval with the project's own settings. Gives each failure's folder and cell."""
     command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "-c",
-        ROOT / "pyproject.toml",
-        "-p",
-        "no:cacheprovider",
-        "-p",
-        "conftest",  # This notebook is not under it, as the chapters are.
+        *(sys.executable, "-m", "pytest", folder),
+        *("-c", ROOT / "pyproject.toml"),
+        *("-p", "no:cacheprovider"),
+        *("-p", "conftest"),  # These notebooks are not under it, as the chapters are.
+        *("--rootdir", folder),
     ]
-    done = subprocess.run(
-        [*command, chapter.with_suffix(".ipynb")], cwd=ROOT, capture_output=True, text=True
-    )
-    assert "collected 4 items" in done.stdout
-    failed = [line for line in done.stdout.splitlines() if line.startswith("FAILED")]
-    assert bool(done.returncode) == bool(failed)
-    return [int(line.split("::Cell ")[1][0]) for line in failed]
+    no_options = os.environ | {"PYTEST_ADDOPTS": ""}
+    done = subprocess.run(command, cwd=ROOT, env=no_options, capture_output=True, text=True)
+    assert done.returncode == pytest.ExitCode.TESTS_FAILED
+    return re.findall(r"(?m)^FAILED .*?(\w+)/01-small.ipynb::Cell (\d)", done.stdout)
 
 
-@pytest.mark.parametrize(
-    ("inputs", "cells"),
-    [("0.71 0.7 0.7", [1]), ("0.7 0.7001 0.7", [2]), ("0.7 0.7 0.7001", [3])],
-    ids=["a number", "a figure's data", "an explorer's last state"],
-)
-def test_nbval_fails_just_the_cell_that_changed(chapter, inputs, cells):
-    (chapter.parent / "inputs.txt").write_text(inputs)
-    assert failing_cells(chapter) == cells
+def test_nbval_fails_just_the_cell_that_changed(original, tmp_path):
+    changes = {"number": "0.71 0.7 0.7", "figure": "0.7 0.7001 0.7", "state": "0.7 0.7 0.7001"}
+    for name, inputs in changes.items():
+        shutil.copytree(original, tmp_path / name)
+        (tmp_path / name / "inputs.txt").write_text(inputs)
+    assert failing_cells(tmp_path) == [("figure", "2"), ("number", "1"), ("state", "3")]
 
 
 def test_a_sound_chapter_has_no_faults(chapter):
