@@ -8,13 +8,18 @@ var MathJax = { startup: { ready() {} } };
 // The index of the first formula that cannot be set, and why. Each may use the macros of those before.
 function firstFault(formulas) {
   const { input, core, util } = MathJax._;
-  const forgiving = ["noerrors", "noundefined"];
+  // The first two forgive faults. The last has no commands, and would keep every reader in memory.
+  const leftOut = ["noerrors", "noundefined", "tagformat"];
   const reader = new input.tex_ts.TeX({
-    packages: MathJax.config.tex.packages.filter((name) => !forgiving.includes(name)),
+    packages: MathJax.config.tex.packages.filter((name) => !leftOut.includes(name)),
     formatError(_, error) {
       throw error;
     },
   });
+  // mathtools would keep it too, in this register, and each call would be slower than the last.
+  const { TagsFactory } = input.tex.Tags;
+  TagsFactory.add(reader.parseOptions.options.tags, null);
+  TagsFactory.setDefault("none");
   reader.setMmlFactory(new core.MmlTree.MmlFactory.MmlFactory());
   // These only arrange what has been read, and some would measure it on the page.
   reader.postFilters = new util.FunctionList.FunctionList();
