@@ -50,15 +50,15 @@ def title(page):
     return page.locator("section.present h2")
 
 
-def test_every_slide_fits_is_legible_and_moves(out, decks, show):
-    # One page holds them all, since MathJax is slow to start.
-    slides = {id(s): s for deck in decks.values() for s in deck.slides}
-    longest = max((deck.cover for deck in decks.values()), key=lambda cover: len(cover.title))
-    every = Deck(longest, list(slides.values()))
-    (out / "all.html").write_text(TEMPLATES.get_template("deck.html").render(deck=every), "utf-8")
-    page = show(out / "all.html")
-    assert page.evaluate("Reveal.getTotalSlides()") > 200
-    assert page.evaluate(FAULTS) == []
+def test_every_slide_fits_is_legible_and_moves(out, decks, new_page):
+    page = new_page(1280, 720)
+    faults = {}
+    for name, deck in decks.items():
+        page.goto((out / f"{name}.html").as_uri())
+        ready(page)
+        assert page.evaluate("Reveal.getTotalSlides()") > len(deck.slides) > 0
+        faults[name] = page.evaluate(FAULTS)
+    assert faults == {name: [] for name in decks}
 
 
 @pytest.mark.parametrize("release", releases(), ids=lambda release: release.version)
