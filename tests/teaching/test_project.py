@@ -2,6 +2,7 @@
 
 import math
 import re
+import shutil
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -40,17 +41,22 @@ def own_model():
     assert pd.read_csv("votes.csv", dtype=str)[recorded.columns].equals(recorded)
 
 
+@pytest.fixture(scope="module")
+def fresh_course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    assert main(["lab", str(folder), "--copy-only"]) == 0
+    return folder
+
+
 @pytest.mark.parametrize(
     ("start", "shape"),
     [(MODELS, (600, 5)), ("own_model()", (100, 9)), (SAMPLES, (125, 9)), ("people()", (24, 9))],
     ids=["models", "own model", "samples", "people"],
 )
 def test_each_route_leads_from_a_jury_to_its_explanation(
-    start, shape, tmp_path, monkeypatch, capsys
+    start, shape, fresh_course, tmp_path, monkeypatch, capsys
 ):
-    monkeypatch.chdir(tmp_path)
-    assert main(["lab", "--copy-only"]) == 0
-    monkeypatch.chdir(tmp_path / "voting-course")
+    monkeypatch.chdir(shutil.copytree(fresh_course, tmp_path / "voting-course"))
     exec(start, {"people": people, "own_model": own_model})
     of_one_model = start in (SAMPLES, "own_model()")
     notebook = {}  # A week has passed, so nothing is left of the first step but its file.
