@@ -192,3 +192,22 @@ def test_the_cheapest_panels_score_on_new_items_what_was_promised(tmp_path, monk
     assert "This rule in full" in repr(report) or report.jury in panels["voters"].tolist()
     assert main(["audit", "votes.csv", "--costs", "ash=1"]) == 1
     assert "no price for 'birch'" in capsys.readouterr().err
+
+
+def test_a_workers_small_share_of_the_wrong_votes_is_not_called_nothing():
+    frame, gold = crowd(0, items=20_000, labels=2)
+    is_wrong = np.random.default_rng(0).random(len(frame)) < 0.3  # So that no one else stands out.
+    frame["label"] = np.asarray(gold)[frame["task"]] ^ is_wrong
+    awful = pd.DataFrame({"task": range(60), "worker": "awful", "label": 1 - gold[:60]})
+    everyone = pd.concat([frame, awful], ignore_index=True)
+    report = audit(everyone, gold)
+    share = 60 / np.sum(everyone["label"] != np.asarray(gold)[everyone["task"]])
+    assert share < 0.005
+    assert f"they cast {100 * share:.2g}% of the wrong votes" in " ".join(repr(report).split())
+
+
+def test_a_copy_of_the_key_is_named_in_the_summary_and_in_the_details():
+    votes, gold = simulate([0.7] * 4, 300)
+    report = audit(pd.DataFrame(votes, columns=list("abcd")).assign(e=gold), gold)
+    for text in (repr(report), str(report.details())):
+        assert "perhaps a copy of the key: 'e'." in " ".join(text.split())

@@ -10,7 +10,7 @@ from voting.auditing.comparison import NEGLIGIBLE, Comparison
 from voting.auditing.findings import Findings
 from voting.auditing.how_many import MOST_VOTES_TAKEN
 from voting.auditing.panels import cost_per_item
-from voting.auditing.wording import Rows, counted, named, percent, points
+from voting.auditing.wording import Rows, counted, named, percent, points, two_digit_percent
 from voting.combining.jury import FEWEST_ITEMS
 from voting.combining.key_check import KEY_FAULTS
 
@@ -283,13 +283,19 @@ def how_many(findings: Findings) -> str:
     )
 
 
+def copies_of_the_key(findings: Findings, most: int = 3) -> str:
+    scores = findings.key_scores
+    if scores is None or not scores.copies_of_the_key:
+        return ""
+    names = named(scores.copies_of_the_key, most)
+    return f"Right on every item, so perhaps a copy of the key: {names}."
+
+
 def whom_to_check(findings: Findings, most: int = 2) -> str:
     """In a crowd, the workers who do the most harm. In a jury, a voter who may be misread."""
-    scores, comparison = findings.key_scores, findings.comparison
-    if scores is not None and scores.copies_of_the_key:
-        return (
-            f"Right on every item, so perhaps a copy of the key: {named(scores.copies_of_the_key)}."
-        )
+    if copies := copies_of_the_key(findings):
+        return copies
+    comparison = findings.comparison
     if comparison is not None and comparison.reversed_accuracy and not findings.training.flipped:
         gain = comparison.reversed_accuracy - comparison.accuracy
         if gain > NEGLIGIBLE:
@@ -304,7 +310,7 @@ def whom_to_check(findings: Findings, most: int = 2) -> str:
     cast = "seem to cast" if findings.harm_is_estimated else "cast"
     return (
         f"Review the work of {'voter' if len(worst) == 1 else 'voters'} {who}: they {cast} "
-        f"{percent(worst['share_of_wrong'].sum(), 0)} of the wrong votes."
+        f"{two_digit_percent(worst['share_of_wrong'].sum())} of the wrong votes."
     )
 
 

@@ -16,6 +16,7 @@ from voting.auditing.wording import (
     named,
     percent,
     points,
+    two_digit_percent,
 )
 from voting.combining.rule import RULE_NAMES
 from voting.errors import listed
@@ -64,8 +65,8 @@ def remarks(findings: Findings) -> list[str]:
     if findings.dawid_skene is None:
         n_labels = len(findings.table.labels)
         texts.append(f"Dawid-Skene was skipped: {n_labels:,} labels are too many.")
-    if findings.key_scores and (copies := findings.key_scores.copies_of_the_key):
-        texts.append(f"Right on every item, so perhaps a copy of the key: {listed(copies)}.")
+    if copies := advice.copies_of_the_key(findings, _MOST_NAMED):
+        texts.append(copies)
     if findings.comparison and len(findings.comparison.credit) < findings.jury.keyed_items:
         texts.append(
             f"The comparison, the pairs and the prediction use {len(findings.comparison.credit):,} "
@@ -140,7 +141,7 @@ def harm(findings: Findings) -> Rows:
     wrong = "Seem wrong" if findings.harm_is_estimated else "Wrong"
     rows: Rows = [("Voters to check", "Votes", wrong, "Share of all", "More than others")]
     for row in findings.voters_to_check.itertuples():
-        share = percent(row.share_of_wrong)
+        share = two_digit_percent(row.share_of_wrong)
         rows.append((row.Index, f"{row.votes:,}", f"{row.wrong:,}", share, f"{row.excess:,.0f}"))
     return rows
 

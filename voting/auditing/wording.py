@@ -23,6 +23,15 @@ def percent(share: float | None, decimals: int = 1) -> str:
     return f"{round(float(share), _SHARE_DECIMALS):.{decimals}%}"
 
 
+def two_digit_percent(share: float) -> str:
+    """For a share of any size, such as a worker's in a crowd, which must not round to 0%.
+
+    >>> [two_digit_percent(share) for share in (1, 0.454, 0.00372)]
+    ['100%', '45%', '0.37%']
+    """
+    return np.format_float_positional(points(share), 2, fractional=False, trim="-") + "%"
+
+
 def points(share: float) -> float:
     """A share in percentage points."""
     return round(100 * share, _SHARE_DECIMALS - 2)
