@@ -63,11 +63,18 @@ def failing_cells(folder):
     no_options = os.environ | {"PYTEST_ADDOPTS": ""}
     done = subprocess.run(command, cwd=ROOT, env=no_options, capture_output=True, text=True)
     assert done.returncode == pytest.ExitCode.TESTS_FAILED
+    assert "collected 16 items" in done.stdout
+    assert "3 failed, 13 passed" in done.stdout
     return re.findall(r"(?m)^FAILED .*?(\w+)/01-small.ipynb::Cell (\d)", done.stdout)
 
 
 def test_nbval_fails_just_the_cell_that_changed(original, tmp_path):
-    changes = {"number": "0.71 0.7 0.7", "figure": "0.7 0.7001 0.7", "state": "0.7 0.7 0.7001"}
+    changes = {
+        "nothing": "0.7 0.7 0.7",
+        "number": "0.71 0.7 0.7",
+        "figure": "0.7 0.7001 0.7",
+        "state": "0.7 0.7 0.7001",
+    }
     for name, inputs in changes.items():
         shutil.copytree(original, tmp_path / name)
         (tmp_path / name / "inputs.txt").write_text(inputs)

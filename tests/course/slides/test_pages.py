@@ -52,6 +52,7 @@ def title(page):
 
 def test_every_slide_fits_is_legible_and_moves(out, decks, new_page):
     page = new_page(1280, 720)
+    assert sum(len(deck.slides) for deck in decks.values()) > 200
     faults = {}
     for name, deck in decks.items():
         page.goto((out / f"{name}.html").as_uri())
