@@ -211,3 +211,10 @@ def test_a_copy_of_the_key_is_named_in_the_summary_and_in_the_details():
     report = audit(pd.DataFrame(votes, columns=list("abcd")).assign(e=gold), gold)
     for text in (repr(report), str(report.details())):
         assert "perhaps a copy of the key: 'e'." in " ".join(text.split())
+
+
+def test_the_details_give_the_whole_name_of_a_copy_of_the_key():
+    votes, gold = simulate([0.7] * 4, 300)
+    name = "a-model-whose-name-is-too-long-for-the-summary"
+    report = audit(pd.DataFrame(votes, columns=list("abcd")).assign(**{name: gold}), gold)
+    assert f"a copy of the key: '{name}'." in " ".join(str(report.details()).split())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 import numpy as np
 
@@ -283,11 +283,11 @@ def how_many(findings: Findings) -> str:
     )
 
 
-def copies_of_the_key(findings: Findings, most: int = 3) -> str:
+def copies_of_the_key(findings: Findings, list_names: Callable[..., str] = named) -> str:
     scores = findings.key_scores
     if scores is None or not scores.copies_of_the_key:
         return ""
-    names = named(scores.copies_of_the_key, most)
+    names = list_names(scores.copies_of_the_key)
     return f"Right on every item, so perhaps a copy of the key: {names}."
 
 

@@ -65,7 +65,7 @@ def remarks(findings: Findings) -> list[str]:
     if findings.dawid_skene is None:
         n_labels = len(findings.table.labels)
         texts.append(f"Dawid-Skene was skipped: {n_labels:,} labels are too many.")
-    if copies := advice.copies_of_the_key(findings, _MOST_NAMED):
+    if copies := advice.copies_of_the_key(findings, listed):
         texts.append(copies)
     if findings.comparison and len(findings.comparison.credit) < findings.jury.keyed_items:
         texts.append(
